@@ -35,6 +35,10 @@ export default defineConfig(
           selector: 'ImportExpression[source.value=/^(?!\\.|node:)/]',
           message: 'Bundled, a CommonJS package has no named exports: lazily import a file of ours that imports it.',
         },
+        {
+          selector: ':function :function[generator=true]',
+          message: 'Declare generators at the top level: V8 keeps what a nested one sees until a full collection.',
+        },
       ],
     },
   },

@@ -6,8 +6,10 @@ export const NANOS_PER_SECOND = 1_000_000_000n;
 const shape =
   /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,30})?(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
 const FRACTION_START = 20;
+const SHORT_MONTHS = [4, 6, 9, 11];
 const ZERO = '0'.charCodeAt(0);
-const SECONDS_PER_400_YEARS = 146_097 * 86_400;
+/** This many days pass from 1 March of the year 0 to 1 January 1970. */
+const DAYS_TO_EPOCH = 719_468;
 
 function digits(text: string, start: number, end: number): number {
   let value = 0;
@@ -20,7 +22,7 @@ function isTime(text: string): boolean {
   const day = digits(text, 8, 10);
   if (day <= 28) return true;
   const month = digits(text, 5, 7);
-  if (month !== 2) return day <= 30 || ![4, 6, 9, 11].includes(month);
+  if (month !== 2) return day <= 30 || !SHORT_MONTHS.includes(month);
   const year = digits(text, 0, 4);
   return day === 29 && year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
 }
@@ -29,13 +31,19 @@ function zoneStart(text: string): number {
   return text.length - (text[text.length - 1] === 'Z' ? 1 : 6);
 }
 
+/** Years are counted from March here, so that the leap day comes last, and every five months have 153 days. */
+function daysSinceEpoch(year: number, month: number, day: number): number {
+  const years = month < 3 ? year - 1 : year;
+  const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);
+  const daysOfMonths = Math.floor((153 * ((month + 9) % 12) + 2) / 5);
+  return years * 365 + leapDays + daysOfMonths + day - 1 - DAYS_TO_EPOCH;
+}
+
 /** Returns nanoseconds since 1970, or undefined when the text is not a time. */
 export function parseTime(text: string): bigint | undefined {
   if (!isTime(text)) return undefined;
   const zone = zoneStart(text);
-  // Date.UTC takes the years 0 to 99 for 1900 to 1999; the calendar repeats after 400 years.
-  const midnight =
-    Date.UTC(digits(text, 0, 4) + 400, digits(text, 5, 7) - 1, digits(text, 8, 10)) / 1000 - SECONDS_PER_400_YEARS;
+  const midnight = daysSinceEpoch(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10)) * 86_400;
   let seconds = midnight + digits(text, 11, 13) * 3600 + digits(text, 14, 16) * 60 + digits(text, 17, 19);
   if (text[zone] !== 'Z') {
     const offset = digits(text, zone + 1, zone + 3) * 3600 + digits(text, zone + 4, zone + 6) * 60;

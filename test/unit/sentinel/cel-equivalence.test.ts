@@ -130,6 +130,13 @@ test('times are parsed as the plain library parses them, and survive being writt
   fc.assert(agrees, { seed, numRuns: 500 });
 });
 
+test('the days around each leap day and new year, from the year 0 to 9999, are those of Date', () => {
+  const days = Array.from({ length: 10_000 }, (_, year) =>
+    ['01-01', '02-28', '03-01', '12-31'].map((day) => `${pad(year, 4)}-${day}T00:00:00Z`),
+  ).flat();
+  expect(days.filter((text) => parseTime(text) !== BigInt(Date.parse(text)) * 1_000_000n)).toEqual([]);
+});
+
 test.each(['2026-02-29T00:00:00Z', '2026-04-31T00:00:00Z', '2026-01-01 00:00:00Z', '2026-01-01T00:00:00', ''])(
   '%j is not a time',
   (text) => expect(parseTime(text)).toBeUndefined(),

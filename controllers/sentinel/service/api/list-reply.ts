@@ -58,16 +58,20 @@ function parseJson(bytes: Buffer): unknown {
   }
 }
 
+/**
+ * This generator must not move into its caller. V8 gives each new generator function a hidden class in the old
+ * generation, which would keep the closure's parsed page alive until a full collection.
+ */
+function* batches(items: unknown[], runs: RawList['runs']): Generator<unknown[]> {
+  yield items;
+  for (let run = runs.shift(); run; run = runs.shift()) yield run === OVERSIZED ? [run] : (parseJson(run) as unknown[]);
+}
+
 /** Returns undefined for JSON of another shape. */
 export function parseList({ envelope, runs, itemsInRuns }: RawList): List | undefined {
   const fields = parseJson(envelope);
   // Go writes an empty list as null.
   const items: unknown = isRecord(fields) && (fields.items ?? []);
   if (!isRecord(fields) || !Array.isArray(items)) return undefined;
-  function* batches(): Generator<unknown[]> {
-    yield items as unknown[];
-    for (let run = runs.shift(); run; run = runs.shift())
-      yield run === OVERSIZED ? [run] : (parseJson(run) as unknown[]);
-  }
-  return { fields, count: items.length + itemsInRuns, batches: batches() };
+  return { fields, count: items.length + itemsInRuns, batches: batches(items, runs) };
 }

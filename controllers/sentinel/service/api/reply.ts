@@ -60,26 +60,28 @@ export function statusError(
   return new SentinelError('APIError', answered + advice);
 }
 
+function explained(error: unknown, subject: string, fields: FieldNames): unknown {
+  if (!(error instanceof NotAList)) return error;
+  const advice = `Check ${fields.endpoint} and any proxy before the API.`;
+  return new SentinelError('APIReplyInvalid', `${subject} is ${error.message}. ${advice}`);
+}
+
+function* explaining(batches: Page['batches'], subject: string, fields: FieldNames): Generator<unknown[]> {
+  try {
+    yield* batches;
+  } catch (error) {
+    throw explained(error, subject, fields);
+  }
+}
+
 /** Throws a SentinelError, as do the page's batches, when the reply is not a HyperFleet list. */
 export function parsePage(reply: RawList, subject: string, fields: FieldNames): Page {
-  const invalid = (error: unknown): unknown => {
-    if (!(error instanceof NotAList)) return error;
-    const advice = `Check ${fields.endpoint} and any proxy before the API.`;
-    return new SentinelError('APIReplyInvalid', `${subject} is ${error.message}. ${advice}`);
-  };
-  function* explained(batches: Page['batches']): Generator<unknown[]> {
-    try {
-      yield* batches;
-    } catch (error) {
-      throw invalid(error);
-    }
-  }
   try {
     const list = parseList(reply);
     const total = list?.fields.total;
     if (!list || typeof total !== 'number') throw new NotAList('JSON that is not a list with "items" and "total"');
-    return { total, count: list.count, batches: explained(list.batches) };
+    return { total, count: list.count, batches: explaining(list.batches, subject, fields) };
   } catch (error) {
-    throw invalid(error);
+    throw explained(error, subject, fields);
   }
 }

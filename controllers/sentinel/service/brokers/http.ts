@@ -132,9 +132,7 @@ class SinkConnection implements Connection {
       this.failuresInARow = answer?.mayBeGeneral ? this.failuresInARow + 1 : 0;
       if (answer && this.failuresInARow >= MAX_FAILURES_IN_A_ROW) throw answer.error;
     };
-    function* untilHeldUp(): Generator<Message> {
-      while (queue.length > 0 && throttled.length + stops.length === 0) yield* queue.splice(0, 1);
-    }
+    const isHeldUp = (): boolean => throttled.length + stops.length > 0;
     pace.speedUp();
     while (queue.length > 0) {
       // This gives up a little before the Publisher's deadline would, which could not name the cause.
@@ -144,7 +142,7 @@ class SinkConnection implements Connection {
       }
       const attempt = (message: Message): Promise<unknown> =>
         send(message).catch((error: unknown) => stops.push(error));
-      await pMap(untilHeldUp(), attempt, { concurrency: pace.requestsAtOnce });
+      await pMap(takeUntil(queue, isHeldUp), attempt, { concurrency: pace.requestsAtOnce });
       if (stops.length > 0) throw this.discreet(stops[0]);
       if (throttled.length > 0) pace.slowDown();
       queue.push(...throttled.splice(0));
@@ -210,4 +208,8 @@ class SinkConnection implements Connection {
     await readBody(response, MAX_REPLY_BYTES).catch(() => undefined);
     return response;
   }
+}
+
+function* takeUntil(queue: Message[], isHeldUp: () => boolean): Generator<Message> {
+  while (queue.length > 0 && !isHeldUp()) yield* queue.splice(0, 1);
 }
