@@ -4,10 +4,11 @@ import { FOLD_CASE, Op, programOf } from './program.ts';
 import type { Instruction } from './program.ts';
 
 /** A state is the offset of its row in the table, which has an entry for each byte. No row is at these two. */
-const UNKNOWN = 0;
-const MAY_MATCH = 1;
+const UNKNOWN = -1;
+const MAY_MATCH = -2;
 const ROW = 256;
-const LINE_START = ROW;
+const LINE_START = 0;
+const LANES = 4;
 const MAX_STATES = 1024;
 /** How many instructions may be visited to build the table. Patterns that need more are left to RE2. */
 const MAX_STEPS = 2_000_000;
@@ -20,6 +21,27 @@ interface Step {
   base: number;
 }
 
+/** A run of whole lines, and how far the automaton has read it. */
+interface Lane {
+  at: number;
+  end: number;
+  state: number;
+  found: number[];
+}
+
+function isOpen({ at, end }: Lane): boolean {
+  return at < end;
+}
+
+function lanesOf(block: Buffer): Lane[] {
+  let end = 0;
+  return Array.from({ length: LANES }, (_, index) => {
+    const at = end;
+    end = block.indexOf(NEWLINE, Math.floor((block.length * (index + 1)) / LANES)) + 1 || block.length;
+    return { at, end, state: LINE_START, found: [] };
+  });
+}
+
 /**
  * Finds the lines that some patterns may match, with one table look-up a byte, for patterns that have no literal to
  * search for. It is a deterministic automaton whose states are built when first reached. To stay small, it accepts more
@@ -29,9 +51,9 @@ export class LineAutomaton {
   private readonly steps: Step[] = [];
   private readonly starts: number[] = [];
   /** For each state, the instructions that wait for a character. */
-  private readonly waiting: number[][] = [[]];
+  private readonly waiting: number[][] = [];
   private readonly states = new Map<string, number>();
-  private table = new Int32Array(8 * ROW);
+  private table = new Int32Array(8 * ROW).fill(UNKNOWN);
   private stepsLeft = MAX_STEPS;
   /** Once this is set, every line may match. */
   private acceptsAll: boolean;
@@ -45,22 +67,52 @@ export class LineAutomaton {
     this.acceptsAll = this.stateAt(this.starts, true) === MAY_MATCH;
   }
 
-  /** The start of the first line that may match, at or after the line that starts at `from`; or the block's length. */
-  nextLine(block: Buffer, from: number): number {
-    if (this.acceptsAll) return from;
-    let { table } = this;
-    let state = LINE_START;
-    for (let at = from, end = block.length; at < end; at++) {
-      const byte = block[at] ?? 0;
-      let next = table[state + byte] ?? UNKNOWN;
-      if (next <= MAY_MATCH) {
-        if (next === UNKNOWN) next = this.learn(state, byte);
-        if (next === MAY_MATCH) return at === from ? from : Math.max(from, block.lastIndexOf(NEWLINE, at - 1) + 1);
-        table = this.table;
-      }
-      state = next;
+  /** Returns the start of each line that may match, in order. The block ends with a newline. */
+  linesIn(block: Buffer): number[] {
+    const lanes = lanesOf(block);
+    for (let open = lanes.filter(isOpen); open.length > 0;) {
+      if (!this.acceptsAll) this.skim(block, open);
+      for (const lane of open) if (isOpen(lane)) this.readByte(block, lane);
+      if (!open.every(isOpen)) open = open.filter(isOpen);
     }
-    return block.length;
+    return lanes.flatMap(({ found }) => found);
+  }
+
+  /**
+   * Reads the lanes side by side, up to the first byte at which one of them needs attention. Each look-up waits for the
+   * one before it, and the processor fills that wait with the other lanes. A lane that has ended is replaced by the first.
+   */
+  private skim(block: Buffer, open: Lane[]): void {
+    const [a, b = a, c = a, d = a] = open as [Lane, ...Lane[]];
+    const { table } = this;
+    const [atA, atB, atC, atD] = [a.at, b.at, c.at, d.at];
+    const most = Math.min(a.end - atA, b.end - atB, c.end - atC, d.end - atD);
+    let [stateA, stateB, stateC, stateD] = [a.state, b.state, c.state, d.state];
+    let read = 0;
+    for (; read < most; read++) {
+      const nextA = table[stateA + (block[atA + read] ?? 0)] ?? UNKNOWN;
+      const nextB = table[stateB + (block[atB + read] ?? 0)] ?? UNKNOWN;
+      const nextC = table[stateC + (block[atC + read] ?? 0)] ?? UNKNOWN;
+      const nextD = table[stateD + (block[atD + read] ?? 0)] ?? UNKNOWN;
+      if ((nextA | nextB | nextC | nextD) < 0) break;
+      stateA = nextA;
+      stateB = nextB;
+      stateC = nextC;
+      stateD = nextD;
+    }
+    [a.state, b.state, c.state, d.state] = [stateA, stateB, stateC, stateD];
+    for (const lane of open) lane.at += read;
+  }
+
+  /** Reads one byte or, if its line may match, all of that line. */
+  private readByte(block: Buffer, lane: Lane): void {
+    const { at, state } = lane;
+    const byte = block[at] ?? 0;
+    const known = this.acceptsAll ? MAY_MATCH : (this.table[state + byte] ?? UNKNOWN);
+    const next = known === UNKNOWN ? this.learn(state, byte) : known;
+    if (next === MAY_MATCH) lane.found.push(at === 0 ? 0 : block.lastIndexOf(NEWLINE, at - 1) + 1);
+    lane.at = next === MAY_MATCH ? block.indexOf(NEWLINE, at) + 1 || lane.end : at + 1;
+    lane.state = next === MAY_MATCH ? LINE_START : next;
   }
 
   private learn(state: number, byte: number): number {
@@ -110,7 +162,7 @@ export class LineAutomaton {
     const state = ROW * (this.waiting.push(waiting) - 1);
     this.states.set(key, state);
     if (state >= this.table.length) {
-      const larger = new Int32Array(2 * this.table.length);
+      const larger = new Int32Array(2 * this.table.length).fill(UNKNOWN);
       larger.set(this.table);
       this.table = larger;
     }

@@ -59,24 +59,24 @@ export class LineFilter<Rule extends { messages: RE2JS[] }> {
    */
   filter(block: Buffer, keep: (line: Buffer, rules: Rule[]) => void, checkpoint = this.checkpoint): void {
     const candidates = this.findCandidates(block);
-    const tryLine = (start: number, isFoundByAutomaton: boolean): number => {
+    const tryLine = (start: number, isFoundByAutomaton: boolean): void => {
       const end = block.indexOf(NEWLINE, start);
       const text = block.subarray(start, end > start && block[end - 1] === CARRIAGE_RETURN ? end - 1 : end);
       const rules: Rule[] = [];
       this.match(text, candidates.get(start) ?? [], rules, checkpoint);
       if (isFoundByAutomaton) this.match(text, this.withoutLiterals, rules, checkpoint);
       if (rules.length > 0) keep(block.subarray(start, end + 1), rules);
-      return end + 1;
     };
-    const nextFound = (from: number): number => this.automaton?.nextLine(block, from) ?? block.length;
     // The lines of both kinds are tried in the order of the block.
     const starts = [...candidates.keys()].sort((a, b) => a - b);
-    for (let found = nextFound(0), index = 0; found < block.length || index < starts.length;) {
-      const candidate = starts[index] ?? Infinity;
-      if (candidate <= found) index++;
-      if (candidate < found) tryLine(candidate, false);
-      else found = nextFound(tryLine(found, true));
+    let index = 0;
+    for (const found of this.automaton?.linesIn(block) ?? []) {
+      for (; (starts[index] ?? Infinity) <= found; index++) {
+        if (starts[index] !== found) tryLine(starts[index] ?? 0, false);
+      }
+      tryLine(found, true);
     }
+    for (const start of starts.slice(index)) tryLine(start, false);
   }
 
   private findCandidates(block: Buffer): Candidates<Rule> {

@@ -137,7 +137,7 @@ describe('the fast filter keeps exactly the lines that RE2 keeps', () => {
 test('for patterns with no literal, RE2 sees only the lines that the automaton finds', () => {
   const automaton = new LineAutomaton(['[A-Z]{2}\\d{2}', '^\\d\\d'].map((source) => RE2JS.compile(source)));
   const block = joined(['A1 é 12', 'AB', '1x AB12', 'x', '12']);
-  expect([0, 20, block.length].map((from) => automaton.nextLine(block, from))).toEqual([12, 22, block.length]);
+  expect(automaton.linesIn(block)).toEqual([12, 22]);
 });
 
 test('a pattern with too many states for the automaton is still matched exactly', () => {
