@@ -17,7 +17,8 @@ const patternWords = new Map([
 /** Checks types, patterns, limits and required fields. */
 export function keywordErrors(schema: Schema): (value: unknown) => FieldError[] {
   const options = { allErrors: true, verbose: true, strict: false, validateSchema: false, validateFormats: false };
-  const validate = new Ajv(options).compile(schema);
+  // Tidying the generated code takes longer than it saves in one command.
+  const validate = new Ajv({ ...options, code: { optimize: false } }).compile(schema);
   return (value) => {
     const errors = validate(value) ? [] : (validate.errors ?? []);
     return errors.filter(({ keyword }) => keyword !== 'propertyNames').map((error) => errorOf(error, value));

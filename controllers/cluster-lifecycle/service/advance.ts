@@ -16,6 +16,8 @@ import type { WriteResult, Writer } from './writer.ts';
 
 export interface Dependencies {
   cached: HubReader;
+  /** The caller's decision from `cached`, if it has just made one. It stands for that of the first round. */
+  first?: Decision | undefined;
   /** Makes a reader that asks the API server, and not the cache. */
   fresh: (barrier?: Barrier) => HubReader;
   writer: Writer;
@@ -55,12 +57,10 @@ export async function advance(declared: ClusterLifecycle, dependencies: Dependen
   };
   // The first round always reads the cache, because cached reads are what queue the resource when an object changes.
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const decision = await decide(
-      isFresh ? dependencies.fresh(barrier) : dependencies.cached,
-      resource,
-      dependencies.settings,
-      dependencies.now(),
-    );
+    const reader = isFresh ? dependencies.fresh(barrier) : dependencies.cached;
+    const decision =
+      (round === 0 ? dependencies.first : undefined) ??
+      (await decide(reader, resource, dependencies.settings, dependencies.now()));
     const { step, history } = decision;
     // A delete, a rebuild, and the annotations that later allow either, are never decided from a cache.
     const isRebuilding = !decision.observed?.root && annotation(resource, REBUILD) !== undefined;

@@ -7,6 +7,8 @@ import { keyOf, refKey } from '../model/objects.ts';
 
 /** A hub as it would be after some writes that were never made. It asks the real one each question once. */
 export class OverlayReader implements HubReader {
+  /** Counts the writes. While it stays the same, so does every answer. */
+  revision = 0;
   private readonly real: HubReader;
   private readonly answers = new Map<unknown, Map<string, Promise<unknown>>>();
   /** By kind, then by `keyOf`. Undefined stands for a deleted object. */
@@ -17,10 +19,12 @@ export class OverlayReader implements HubReader {
   }
 
   put(object: KubeObject): void {
+    this.revision++;
     this.writtenOf(object).set(keyOf(object), object);
   }
 
   remove(object: KubeObject): void {
+    this.revision++;
     this.writtenOf(object).set(keyOf(object), undefined);
   }
 

@@ -33,10 +33,15 @@ const SUSPENDED: PlanResult = {
   reason: 'Suspended',
   message: 'spec.suspend is true, so nothing is done.',
 };
-/** Runs the controller's own loop for one cluster, until it would wait. It assumes that each destroy finishes. */
+
+/**
+ * Runs the controller's own loop for one cluster, until it would wait. It assumes that each destroy finishes. `decided`
+ * is its first decision, if one has been made from the hub as it is now.
+ */
 export async function planChain(
   declared: ClusterLifecycle,
   planning: Dependencies,
+  decided: Decision | undefined,
 ): Promise<Omit<ResourcePlan, 'kind' | 'name'> & { first: Decision | undefined }> {
   const { client, hub, reader, settings } = planning;
   const writer = new DryRunWriter(client, hub, reader.unreadObjects);
@@ -45,11 +50,11 @@ export async function planChain(
   let first: Decision | undefined;
   const dependencies = { cached: hub, fresh: () => hub, writer, settings, now: Date.now, onRemove: () => undefined };
   try {
-    first = await decide(hub, resource, settings, Date.now());
+    first = decided ?? (await decide(hub, resource, settings, Date.now()));
     if (resource.spec.suspend) return { first, effects, ending: SUSPENDED };
     const dependents = dependentsOfRoot(first);
-    for (;;) {
-      const decision = await advance(resource, dependencies);
+    for (let known: Decision | undefined = first; ; known = undefined) {
+      const decision = await advance(resource, { ...dependencies, first: known });
       if (decision === 'stale')
         throw new Error(`The objects of ${resource.metadata.name} changed meanwhile. Plan again.`);
       resource = (await hub.get(clusterLifecycleKind, resource.metadata)) ?? resource;

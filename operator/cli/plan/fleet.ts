@@ -14,7 +14,7 @@ import {
   mergeCluster,
   resolveCluster,
 } from '../../../engines/lifecycle/index.ts';
-import type { ChangedSecrets, ResourcePlan, Versions } from '../../../engines/lifecycle/index.ts';
+import type { ChangedSecrets, Decision, ResourcePlan, Versions } from '../../../engines/lifecycle/index.ts';
 import type { ResourceFiles } from '../io/resource-files.ts';
 import { planChain } from './chain.ts';
 import type { Dependencies } from './chain.ts';
@@ -61,14 +61,18 @@ export async function planFleet(
     clusters.push({ resource: live, live, plan: { kind, name: metadata.name, effects: [] } });
   }
 
-  // The reads go ahead together. The chains then run in turn, so that each sees what the last one would leave.
-  const readAhead = async ({ resource }: Stored<ClusterLifecycle>): Promise<unknown> =>
-    resource && decide(hub, resource, settings, 0).catch(() => undefined);
-  await pMap(clusters, readAhead, READS);
+  // The first decisions, with their reads, go ahead together. The chains then run in turn, so that each sees what the last
+  // one would leave: once any has written, the others decide again.
+  const decideAhead = async ({ resource }: Stored<ClusterLifecycle>): Promise<Decision | undefined> =>
+    resource && decide(hub, resource, settings, Date.now()).catch(() => undefined);
+  const decisions = await pMap(clusters, decideAhead, READS);
+  const decidedAt = hub.revision;
   if (reader.unreadObjects.size > 0) await assumeUnread(clusters, [profileBefore, profileAfter], planning);
   const plans = profiles.map((profile) => profile.plan);
-  for (const { resource, live, plan: own } of clusters)
-    plans.push(resource ? await planCluster(own, versionsOf(resource, live), planning) : own);
+  for (const [index, { resource, live, plan: own }] of clusters.entries()) {
+    const decided = hub.revision === decidedAt ? decisions[index] : undefined;
+    plans.push(resource ? await planCluster(own, versionsOf(resource, live), planning, decided) : own);
+  }
   return [...plans, ...pruned.map(prunePlan)];
 }
 
@@ -92,8 +96,13 @@ async function assumeUnread(
   await pMap(versions, async ([earliest]) => earliest && assumeWritten(hub, reader, earliest, settings), READS);
 }
 
-async function planCluster(own: ResourcePlan, versions: Versions, planning: Planning): Promise<ResourcePlan> {
-  const { first, ...chain } = await planChain(versions.after.resource, planning);
+async function planCluster(
+  own: ResourcePlan,
+  versions: Versions,
+  planning: Planning,
+  decided: Decision | undefined,
+): Promise<ResourcePlan> {
+  const { first, ...chain } = await planChain(versions.after.resource, planning, decided);
   const changed = credentialChanges(versions, planning.changedSecrets);
   const credentials = changed.length > 0 ? changed : undefined;
   const plan = { ...own, ...chain, credentials, effects: [...own.effects, ...chain.effects] };

@@ -6,7 +6,10 @@ import type { KubeClient } from '../../kube/client.ts';
 
 /** An object costs about this many times as much when it is read alone as when it comes in a list. */
 const READS_PER_LISTED = 5;
-const MIN_READS = 16;
+/** A plan of no more clusters than this lists nothing. */
+const FEW_CLUSTERS = 16;
+/** A kind that is asked for no more often than this, as profiles may be, is not listed. */
+const FEW_READS = 3;
 
 /** All the objects of one kind, with the indexes that have been asked for. */
 interface Listing {
@@ -17,14 +20,15 @@ interface Listing {
 /**
  * A reader for one plan. Once it has been asked for many objects of a kind, it lists the kind and answers from that. It
  * gives up on a list that is much longer than `expected`, as on a large hub of which few clusters are planned, and on
- * one that it may not make. Secrets are never listed, so that only those that the plan needs leave the hub.
+ * one that it may not make. Secrets are never listed, so that only those that the plan needs leave the hub. Even their
+ * metadata can hold their data, in the annotation that kubectl adds.
  */
 export function listingReader(real: HubReader, client: KubeClient, expected: number): HubReader {
   const asked = new Map<string, { count: number; listing?: Promise<Listing | undefined> }>();
   const listingOf = async (type: ResourceType<KubeObject>): Promise<Listing | undefined> => {
     const kind = asked.get(qualifiedPlural(type)) ?? { count: 0 };
     asked.set(qualifiedPlural(type), kind);
-    if (type.plural === hubSecretType.plural || expected <= MIN_READS || ++kind.count <= MIN_READS) return undefined;
+    if (type.plural === hubSecretType.plural || expected <= FEW_CLUSTERS || ++kind.count <= FEW_READS) return undefined;
     return (kind.listing ??= listUpTo(client, type, expected * READS_PER_LISTED).catch(() => undefined));
   };
   return {
