@@ -119,33 +119,13 @@ export async function claimsAgainstDeletes(
   cluster: Cluster,
   candidates: KubeObject[],
 ): Promise<Claims> {
-  const claims: Claims = new Map();
-  if (candidates.length === 0) return claims;
-  const wanted = new Set(candidates.map(keyOf));
-  const claim = (keys: string[], why: string): void => {
-    for (const key of keys) if (wanted.has(key) && !claims.has(key)) claims.set(key, why);
-  };
+  if (candidates.length === 0) return new Map();
   const profiles = new Map((await hub.list(lifecycleProfileType)).map((profile) => [profile.metadata.name, profile]));
   const resources = await hub.list(clusterLifecycleType);
-  const needsOf = needsFinder(cluster.catalog, profiles);
-  const isClaimant = (resource: ClusterLifecycle): boolean => needsOf(resource).some(({ key }) => wanted.has(key));
-  const lostProfile = ({ spec, status }: ClusterLifecycle): string | undefined =>
-    status?.built && spec.profiles?.find((name) => !profiles.has(name));
-  const relevant = resources.filter((resource) => isClaimant(resource) || lostProfile(resource) !== undefined);
-  for (const resource of relevant.sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1))) {
-    const { name } = resource.metadata;
-    const isLiving = name !== cluster.name && !isFinished(resource);
-    for (const { key, credential } of needsOf(resource)) {
-      if (credential) claim([key], `it is, or holds, the ${credential} of ${name}`);
-      else if (isLiving) claim([key], `the cluster ${name} still names it`);
-    }
-    const lost = isLiving ? lostProfile(resource) : undefined;
-    if (lost !== undefined)
-      claim(
-        declaredManifests(cluster).flatMap(keysOf),
-        `the cluster ${name} may name it in the missing profile ${lost}`,
-      );
-  }
+  const claims = declaredClaims(cluster, new Set(candidates.map(keyOf)), resources, profiles);
+  const claim = (keys: string[], why: string): void => {
+    for (const key of keys) if (!claims.has(key)) claims.set(key, why);
+  };
   // A cluster whose ClusterLifecycle was deleted still runs, and deleting its namespace would destroy it.
   for (const live of candidates.filter((object) => keyOf(object) === namespaceKey(object.metadata.name))) {
     for (const { rootType } of buildersOf(cluster.catalog)) {
@@ -155,9 +135,10 @@ export async function claimsAgainstDeletes(
       if (resident) claim([keyOf(live)], `it holds ${describe(resident)}`);
     }
   }
-  const declared = new Set(resources.filter((resource) => !isFinished(resource)).map(({ metadata }) => metadata.name));
   const manifests = candidates.filter((live) => annotation(live, APPLIED_FOR) && !claims.has(keyOf(live)));
-  for (const root of manifests.length > 0 ? await allRoots(hub, cluster) : []) {
+  if (manifests.length === 0) return claims;
+  const declared = new Set(resources.filter((resource) => !isFinished(resource)).map(({ metadata }) => metadata.name));
+  for (const root of await allRoots(hub, cluster)) {
     const { name } = root.metadata;
     if (name === cluster.name || declared.has(name)) continue;
     const used = new Set(annotation(root, USES)?.split(' '));
@@ -166,6 +147,41 @@ export async function claimsAgainstDeletes(
       used.has(escapedKey(keyOf(live))) ||
       (used.size === 0 && [CREATED_FOR, APPLIED_FOR].some((key) => annotation(live, key) === name));
     claim(manifests.filter(isUsed).map(keyOf), `${describe(root)}, which no ClusterLifecycle declares, still uses it`);
+  }
+  return claims;
+}
+
+/** A whole fleet may need one credential. The first claimant by name gives the reason, so that status stays the same. */
+function declaredClaims(
+  cluster: Cluster,
+  wanted: Set<string>,
+  resources: ClusterLifecycle[],
+  profiles: Map<string, LifecycleProfile>,
+): Claims {
+  const needsOf = needsFinder(cluster.catalog, profiles);
+  const claims: Claims = new Map();
+  const claimants = new Map<string, string>();
+  const takesOver = (key: string, name: string): boolean => {
+    const holder = claimants.get(key);
+    if (!wanted.has(key) || (holder !== undefined && holder <= name)) return false;
+    claimants.set(key, name);
+    return true;
+  };
+  for (const resource of resources) {
+    const { name } = resource.metadata;
+    const isLiving = name !== cluster.name && !isFinished(resource);
+    for (const { key, credential } of needsOf(resource)) {
+      if (!(credential || isLiving) || !takesOver(key, name)) continue;
+      claims.set(
+        key,
+        credential ? `it is, or holds, the ${credential} of ${name}` : `the cluster ${name} still names it`,
+      );
+    }
+    const lost = isLiving && resource.status?.built && resource.spec.profiles?.find((one) => !profiles.has(one));
+    if (typeof lost !== 'string') continue;
+    for (const key of declaredManifests(cluster).flatMap(keysOf)) {
+      if (takesOver(key, name)) claims.set(key, `the cluster ${name} may name it in the missing profile ${lost}`);
+    }
   }
   return claims;
 }
