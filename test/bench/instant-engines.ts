@@ -31,8 +31,9 @@ export async function startInstantEngines({ client }: Hub): Promise<Stoppable> {
     maxBackoffMs: 1000,
     async work(cluster) {
       try {
+        const cached = watched.flatMap(({ informer }) => informer.store.find(byCluster, cluster));
         for (const { play, informer } of watched)
-          for (const object of informer.store.find(byCluster, cluster)) await play(object, client);
+          for (const object of informer.store.find(byCluster, cluster)) await play(object, client, cached);
         return {};
       } catch (error) {
         if (!isStatus(error, 404, 409)) log.error(errorMessage(error));

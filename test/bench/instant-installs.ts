@@ -17,7 +17,8 @@ import type { KubeClient } from '../../operator/kube/client.ts';
 
 export const HUB_CLUSTER = 'local-cluster';
 
-type Play = (object: Manifest, client: KubeClient) => Promise<void>;
+/** `cached` holds all the objects of the same cluster. */
+type Play = (object: Manifest, client: KubeClient, cached: Manifest[]) => Promise<void>;
 
 const fieldManager = 'engine-stand-in';
 const TIME = '2026-01-01T00:00:00Z';
@@ -71,13 +72,13 @@ const clusterDeployment: Play = async (object, client) => {
   await patch(client, type, object, { ...finalizers(object, own, true), spec });
 };
 
-const hostedCluster: Play = async (seen, client) => {
+const hostedCluster: Play = async (seen, client, cached) => {
   const type = hostedClusterType;
   const own = 'hypershift.openshift.io/finalizer';
-  const { name, namespace, uid } = seen.metadata;
+  const { name, uid } = seen.metadata;
   if (isTerminating(seen)) {
-    for (const pool of await client.list(nodePoolType, { namespace }))
-      if (textAt(pool, 'spec', 'clusterName') === name) await client.delete(nodePoolType, pool);
+    // HyperShift finds the pools in its cache too. A list from the API server would cost more than the destroy.
+    for (const pool of cached) if (pool.kind === nodePoolType.kind) await client.delete(nodePoolType, pool);
     await patch(client, type, seen, finalizers(seen, own, false));
     return;
   }

@@ -8,7 +8,7 @@ import { destroy } from './lifecycle/destroys.ts';
 import type { Destroyed } from './lifecycle/destroys.ts';
 import { timePlan, timeReleasedPlan } from './lifecycle/plan.ts';
 import { editAroundRestart, restart, restartAsShard } from './lifecycle/restarts.ts';
-import { PATIENCE, QUIET_MS, allReady, declare, onNewHub, writeBare } from './lifecycle/rig.ts';
+import { FASTEST_MS, PATIENCE, QUIET_MS, allReady, declare, onNewHub, writeBare } from './lifecycle/rig.ts';
 import { usageOf } from './usage.ts';
 
 const DEFAULT_COUNT = 3500;
@@ -102,7 +102,7 @@ async function converge(sandbox: Sandbox, teardown: Teardown, count: number, nod
   const { hub, installation } = sandbox;
   await declare(sandbox, count);
   const operator = teardown.add(await Operator.start(hub, installation, { nodeArgs }));
-  const seconds = await allReady(operator, count);
+  const seconds = await allReady(operator, count, FASTEST_MS.build);
   const requests = await operator.metric('fleetwright_kubernetes_requests_total');
   return { operator, seconds, cpuSeconds: usageOf(operator.process.pid).cpuSeconds, requests };
 }

@@ -15,8 +15,8 @@ import { declarations, groundwork, objectsOf, profiles } from './fleet.ts';
 /** This outlasts a renewal of every watch. */
 export const QUIET_MS = 35_000;
 export const PATIENCE = { timeoutMs: 3_600_000, intervalMs: 500 };
-/** No cluster is even checked in less time than this. */
-const FASTEST_CLUSTER_MS = 1.5;
+/** No cluster is checked, or built, in less time than this. */
+export const FASTEST_MS = { check: 1.5, build: 10 };
 
 /** Each measurement gets an empty etcd, no webhooks, and engines that answer at once. */
 export async function onNewHub<T>(measure: (sandbox: Sandbox, teardown: Teardown) => Promise<T>): Promise<T> {
@@ -69,16 +69,12 @@ export async function writeBare({ hub, installation }: Sandbox, count: number): 
 }
 
 /** A scrape has a few series for each cluster, so it is repeated only as often as the end could be near. */
-async function untilCounted(operator: Operator, labels: Record<string, string>, count: number): Promise<void> {
+export async function allReady(operator: Operator, count: number, fastestMs = FASTEST_MS.check): Promise<number> {
   const deadline = performance.now() + PATIENCE.timeoutMs;
   for (let left = count; left > 0;) {
-    if (performance.now() > deadline) throw new Error(`${left} clusters did not get to ${JSON.stringify(labels)}.`);
-    await sleep(Math.max(left * FASTEST_CLUSTER_MS, 200));
-    left = count - (await operator.metric('fleetwright_resources', { kind: 'ClusterLifecycle', ...labels }));
+    if (performance.now() > deadline) throw new Error(`${left} clusters did not become Ready.`);
+    await sleep(Math.max(left * fastestMs, 200));
+    left = count - (await operator.metric('fleetwright_resources', { kind: 'ClusterLifecycle', state: 'ready' }));
   }
-}
-
-export async function allReady(operator: Operator, count: number): Promise<number> {
-  await untilCounted(operator, { state: 'ready' }, count);
   return (performance.now() - operator.spawnedAt) / 1000;
 }
