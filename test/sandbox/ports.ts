@@ -32,6 +32,9 @@ export interface Listener {
 
 /** Starts a TCP, HTTP or HTTPS server of our own on loopback. */
 export async function listen(server: net.Server, port = 0): Promise<Listener> {
+  // Node closes an idle connection after five seconds, which the Go servers that we stand in for do not. The API server
+  // may be sending a webhook's review on it just then, and does not send a POST again.
+  if ('keepAliveTimeout' in server) server.keepAliveTimeout = 0;
   const sockets = new Set<net.Socket>();
   server.on('connection', (socket) => {
     sockets.add(socket);
