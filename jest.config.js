@@ -1,6 +1,6 @@
 import process from 'node:process';
 
-// The suites are bound by CPU, of which the API servers' garbage collection would take a large part.
+// The suites are bound by CPU, of which garbage collection in the Go programs would take a large part.
 process.env.GOGC ??= '400';
 
 const typescript = {

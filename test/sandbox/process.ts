@@ -33,11 +33,11 @@ export class Process {
   private readonly ended = new AbortController();
 
   constructor(program: string, args: string[], { env, cwd, input }: ProcessOptions = {}) {
-    const { PATH = '', HOME, TMPDIR } = process.env;
+    const { PATH = '', HOME, TMPDIR, GOGC } = process.env;
     this.name = path.basename(program);
     this.child = spawn('/bin/sh', ['-c', UNDER_WATCHDOG, 'sh', program, ...args], {
       cwd,
-      env: { PATH, HOME, TMPDIR, LANG: 'C.UTF-8', METADATA_SERVER_DETECTION: 'none', ...env },
+      env: { PATH, HOME, TMPDIR, GOGC, LANG: 'C.UTF-8', METADATA_SERVER_DETECTION: 'none', ...env },
       detached: true,
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     });

@@ -67,7 +67,9 @@ export class Hub {
   apply(objects: string | object[], args: string[] = []): Promise<string> {
     // Not a List, which kubectl would validate itself instead of asking the server.
     const input = typeof objects === 'string' ? objects : asDocuments(...objects);
-    return this.kubectl(['apply', ...args, '-f', '-'], { input });
+    // Parsing the server's OpenAPI document is most of kubectl's CPU time when an object exists. The patch is the same
+    // without it: kubectl knows the built-in kinds, and sends a merge patch for any other.
+    return this.kubectl(['apply', '--openapi-patch=false', ...args, '-f', '-'], { input });
   }
 
   async tokenOf(namespace: string, serviceAccount: string): Promise<string> {

@@ -152,7 +152,7 @@ async function apiServerFlags(
 }
 
 async function startApiServer(flags: string[], { kubeconfig }: ControlPlaneAccess): Promise<Process> {
-  const apiServer = new Process(await findProgram('kube-apiserver'), flags, { env: { GOGC: process.env.GOGC } });
+  const apiServer = new Process(await findProgram('kube-apiserver'), flags);
   const { client } = await connect({ kubeconfig });
   await apiServer.until(async () => {
     (await client.stream('/readyz', {}, AbortSignal.timeout(5000))).resume();
