@@ -5,7 +5,6 @@ import { renderCluster } from '../../../engines/library/lifecycle.ts';
 import { parseDocuments } from '../../../cli/io/input.ts';
 import { projectFiles, readProjectFile } from '../../../tools/project-files.ts';
 import { fleetwright } from '../../sandbox/command.ts';
-import { chartPath, helm } from '../../sandbox/hub/install-routes.ts';
 import { installOlmCrds } from '../../sandbox/hub/olm.ts';
 import { dryRun } from '../../support/dry-run.ts';
 import { buildOverlay } from '../../support/kustomize.ts';
@@ -15,9 +14,9 @@ import { useSuite } from '../../support/suite.ts';
 const suite = useSuite('manual-examples', { operator: false, realCrds: true });
 beforeAll(() => installOlmCrds(suite.hub));
 
-// The subfolders hold inputs of `fleetwright import`, which its own tests read.
+// The other subfolders hold inputs of `fleetwright import` and of the tutorial, which their own tests read.
 const examples = projectFiles('examples', '.yaml')
-  .filter((file) => path.dirname(file) === 'examples')
+  .filter((file) => ['examples', 'examples/platforms'].includes(path.dirname(file)))
   .map((page) => ({ page, line: 1, text: readProjectFile(page) }));
 const blocks = pages.flatMap((page) => codeBlocks(page, /^ya?ml$/).map((block) => ({ page, ...block })));
 
@@ -34,8 +33,6 @@ async function objectsOf(text: string): Promise<object[]> {
   if (documents[0].kind) return documents;
   const file = path.join(await suite.teardown.directory(), 'example.yaml');
   await writeFile(file, text);
-  if (text.startsWith('# values.yaml'))
-    return parseDocuments(await helm(['template', chartPath, '--values', file]), 'helm');
   const imported = await fleetwright(['import', file]);
   expect(imported).toMatchObject({ code: 0 });
   return parseDocuments(imported.stdout, 'import');
