@@ -41,6 +41,8 @@ export interface Settled extends Decision {
 
 // A whole chain takes about six rounds. Many more mean that someone else keeps undoing our writes.
 const MAX_ROUNDS = 20;
+/** One fresh read of the declaration serves a step's harmless writes for this long. */
+const BATCH_MS = 1000;
 
 /** Takes steps until one must wait. It returns `stale` when the hub or the declaration differed from the cache. */
 export async function advance(declared: ClusterLifecycle, dependencies: Dependencies): Promise<Settled | 'stale'> {
@@ -100,11 +102,12 @@ async function act(
   { cluster, observed }: Decision,
   dependencies: Dependencies,
 ): Promise<WriteResult> {
-  const { writer, fresh, onRemove, deletedFrom } = dependencies;
+  const { writer, fresh, now, onRemove, deletedFrom } = dependencies;
   switch (action.do) {
     case 'apply': {
       const answer = await inTurn(action.dryRuns ?? [], (write) => writer.dryRun(write));
       if (answer !== 'done') return answer;
+      let declaredAt = -Infinity;
       return inTurn(action.writes, async (write) => {
         const hub = fresh();
         // The root and an upgrade's writes hold the install and the image, which a profile can change as much as the resource can.
@@ -113,10 +116,12 @@ async function act(
           write.type === cluster?.provider.rootType ||
           observed?.upgrade?.status?.attempt !== undefined;
         const profiles = isWeighty ? (cluster?.profiles ?? []) : [];
+        const isCovered = !isWeighty && !write.generate && now() - declaredAt < BATCH_MS;
+        if (!isCovered) declaredAt = now();
         const checks = await Promise.all([
           preconditionsHold(write, hub),
           areUnchanged(profiles, hub),
-          isStillDeclared(resource, hub),
+          isCovered || isStillDeclared(resource, hub),
         ]);
         return checks.every(Boolean) ? applyOrFallBack(writer, write) : 'stale';
       });
@@ -167,7 +172,7 @@ async function areUnchanged(profiles: KubeObject[], hub: HubReader): Promise<boo
   return profiles.every((profile, index) => revisionOf(profile) === revisionOf(current[index]));
 }
 
-/** The last read before each write and delete: the resource may have been edited, suspended, deleted or moved. */
+/** The last read before writing or deleting: the resource may have been edited, suspended, deleted or moved. */
 async function isStillDeclared(resource: ClusterLifecycle, hub: HubReader): Promise<boolean> {
   return revisionOf(resource) === revisionOf(await hub.get(clusterLifecycleKind, resource.metadata));
 }
