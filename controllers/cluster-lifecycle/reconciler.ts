@@ -27,6 +27,7 @@ import type {
   ReconcileContext,
   Reconciled,
 } from '../../operator/runtime/controller.ts';
+import { isOnlyProgress } from './only-progress.ts';
 import { abandon } from './service/abandon.ts';
 import { advance } from './service/advance.ts';
 import type { Settled } from './service/advance.ts';
@@ -85,11 +86,12 @@ export function lifecycleController(leadership: Leadership, settings: UpgradeSet
         for (const warning of result.status?.warnings ?? [])
           if (!resource.status?.warnings?.includes(warning)) context.event('Warning', 'SpecWarning', warning);
         const health = settled.vitals?.health ?? UNKNOWN_HEALTH;
-        announceHealth(resource, health, context);
+        const hasHealthNews = announceHealth(resource, health, context);
         const isSuspended = settled.step.reason === 'ProfileSuspended';
         return {
           ...(isSuspended ? await leftAlone(resource, settled.step, result.status, basics) : result),
           conditions: [health],
+          isOnlyProgress: !hasHealthNews && isOnlyProgress(settled.step, resource.status, result.status),
         };
       } catch (error) {
         if (!(error instanceof TypeUnavailable)) throw error;
@@ -154,13 +156,13 @@ function reconciled(resource: ClusterLifecycle, settled: Settled, now: Date): Re
   };
 }
 
-/** An Event marks each time that a cluster falls ill, and its recovery. */
-function announceHealth(resource: ClusterLifecycle, health: OwnCondition, context: ReconcileContext): void {
+/** An Event marks each time that a cluster falls ill, and its recovery. Returns whether there was one. */
+function announceHealth(resource: ClusterLifecycle, health: OwnCondition, context: ReconcileContext): boolean {
   const before = findCondition(resource, health.type);
-  if (before?.reason === health.reason) return;
+  if (before?.reason === health.reason || (health.status !== 'False' && before?.status !== 'False')) return false;
   const isWarning = health.status === 'False' && health.reason !== 'Hibernating';
-  if (health.status === 'False' || before?.status === 'False')
-    context.event(isWarning ? 'Warning' : 'Normal', health.reason, health.message);
+  context.event(isWarning ? 'Warning' : 'Normal', health.reason, health.message);
+  return true;
 }
 
 /** A profile does nothing by itself, but GitOps tools wait for a resource's Ready condition. */

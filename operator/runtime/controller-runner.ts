@@ -68,6 +68,7 @@ export class ControllerRunner {
       ...dependencies,
       writer: this.statusWriter,
       ownership: this.ownership,
+      hasBacklog: () => this.queue.depth > controller.workers,
     });
     this.informer.store.onChange((key, before, after) => {
       const served = this.served.get(key);
@@ -166,9 +167,14 @@ export class ControllerRunner {
 
   private async record(resource: Reconcilable, reconciled: Reconciled<Reconcilable>, log: Logger): Promise<Processed> {
     const { result, requeueAfterMs } = reconciled;
-    if (!result) this.recorder.results.delete(objectKey(resource.metadata));
-    else if (!(await this.recorder.record(resource, result, reconciled, log))) return SUPERSEDED;
-    return { result, failed: result?.do === 'retry', againAfterMs: requeueAfterMs };
+    if (!result) {
+      this.recorder.forget(objectKey(resource.metadata));
+      return { againAfterMs: requeueAfterMs };
+    }
+    const recorded = await this.recorder.record(resource, result, reconciled, log);
+    if (recorded === 'superseded') return SUPERSEDED;
+    if (recorded === 'recorded') return { result, failed: result.do === 'retry', againAfterMs: requeueAfterMs };
+    return { result, isUnfinished: true, againAfterMs: Math.min(recorded.heldForMs, requeueAfterMs ?? Infinity) };
   }
 
   private async reconcile(key: string, resource: Reconcilable, log: Logger): Promise<Reconciled<Reconcilable>> {
@@ -212,7 +218,7 @@ export class ControllerRunner {
   }
 
   private async release(key: string): Promise<void> {
-    this.recorder.results.delete(key);
+    this.recorder.forget(key);
     const served = this.served.get(key);
     if (!served) return;
     served.dependent.leaveAll();

@@ -28,6 +28,11 @@ export interface Reconciled<T extends Reconcilable> {
   conditions?: OwnCondition[];
   /** The resource runs again after this long at the latest. It replaces the back-off of a `retry` result. */
   requeueAfterMs?: number;
+  /**
+   * The status records nothing that the next reconcile could not work out again, and nothing waits for it to be stored.
+   * A busy operator then writes it, and its Event, only if it still holds a second later.
+   */
+  isOnlyProgress?: boolean;
 }
 
 export interface ReconcileContext {

@@ -5,6 +5,8 @@ export interface WorkResult {
   failed?: boolean;
   /** The key runs again after this long, instead of after the back-off. */
   againAfterMs?: number | undefined;
+  /** The key's next turn finishes this one, so it goes ahead of the keys that wait. */
+  isUnfinished?: boolean;
 }
 
 export interface WorkQueueOptions {
@@ -18,11 +20,13 @@ export interface WorkQueueOptions {
 const BACKGROUND_EVERY = 10;
 
 /**
- * A first-in, first-out queue, with a second line for work that can wait. A key waits in it at most once, and only one
- * worker has it at a time.
+ * A first-in, first-out queue, with a line ahead for unfinished work and a line behind for work that can wait. A key
+ * waits in it at most once, and only one worker has it at a time.
  */
 export class WorkQueue {
   private readonly options: Required<WorkQueueOptions>;
+  private readonly unfinished = new Set<string>();
+  private readonly ahead = new Set<string>();
   private readonly waiting = new Set<string>();
   private readonly background = new Set<string>();
   private readonly active = new Map<string, Promise<void>>();
@@ -38,20 +42,20 @@ export class WorkQueue {
   }
 
   get depth(): number {
-    return this.waiting.size + this.background.size;
+    return this.ahead.size + this.waiting.size + this.background.size;
   }
 
   add(key: string): void {
     if (this.isStopped) return;
     this.background.delete(key);
     if (this.active.has(key)) this.addedWhileActive.add(key);
-    else this.waiting.add(key);
+    else (this.unfinished.has(key) ? this.ahead : this.waiting).add(key);
     this.scheduleDispatch();
   }
 
   /** Adds a key that probably needs nothing, so that it goes after those that do. */
   addToBackground(key: string): void {
-    if (this.isStopped || this.active.has(key) || this.waiting.has(key)) {
+    if (this.isStopped || this.active.has(key) || this.waiting.has(key) || this.unfinished.has(key)) {
       this.add(key);
       return;
     }
@@ -62,6 +66,7 @@ export class WorkQueue {
   /** Takes no more work, and resolves when the running work is done. */
   async stop(): Promise<void> {
     this.isStopped = true;
+    this.ahead.clear();
     this.waiting.clear();
     this.background.clear();
     for (const timer of this.timers.values()) clearTimeout(timer);
@@ -94,22 +99,24 @@ export class WorkQueue {
   private takeNext(): string | undefined {
     const isBackgroundDue =
       this.background.size > 0 && (this.waiting.size === 0 || ++this.turns % BACKGROUND_EVERY === 0);
-    const line = isBackgroundDue ? this.background : this.waiting;
+    const line = this.ahead.size > 0 ? this.ahead : isBackgroundDue ? this.background : this.waiting;
     const [key] = line;
     if (key !== undefined) line.delete(key);
     return key;
   }
 
-  private finish(key: string, { failed, againAfterMs }: WorkResult): void {
+  private finish(key: string, { failed, againAfterMs, isUnfinished }: WorkResult): void {
     this.active.delete(key);
     if (this.isStopped) return;
+    if (isUnfinished) this.unfinished.add(key);
+    else this.unfinished.delete(key);
     const earlierFailures = this.failures.get(key) ?? 0;
     if (failed) this.failures.set(key, earlierFailures + 1);
     else this.failures.delete(key);
 
     const { initialBackoffMs, maxBackoffMs } = this.options;
     const delay = againAfterMs ?? (failed ? backoff(earlierFailures, initialBackoffMs, maxBackoffMs) : undefined);
-    if (this.addedWhileActive.delete(key)) this.waiting.add(key);
+    if (this.addedWhileActive.delete(key)) this.add(key);
     else if (delay !== undefined) {
       this.timers.set(
         key,

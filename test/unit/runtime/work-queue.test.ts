@@ -85,3 +85,14 @@ test('a background key waits behind later ones, moves up when it is added, and s
   await jest.advanceTimersByTimeAsync(100);
   expect(keys()).toEqual(['edited', ...busy.slice(0, 8), 'idle', ...busy.slice(8)]);
 });
+
+test('an unfinished key goes ahead of those that wait, for one turn', async () => {
+  let turns = 0;
+  const { queue, keys } = queueOf(1, async (key) => {
+    await taking(100)();
+    return key === 'a' ? { isUnfinished: ++turns === 1, againAfterMs: turns < 3 ? 150 : undefined } : {};
+  });
+  for (const key of 'abcdefgh') queue.add(key);
+  await jest.advanceTimersByTimeAsync(5000);
+  expect(keys().join('')).toBe('abcadefgha');
+});
