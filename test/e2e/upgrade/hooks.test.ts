@@ -30,7 +30,6 @@ const loseStatus = (name: string) => fleet.patch(clusterLifecycleKind, name, und
 const deleteJobs = (name: string) =>
   suite.hub.kubectl(['delete', 'jobs', '-A', `-l=fleetwright.io/upgrade-hook=${name}`]);
 
-// It takes one hop. After a status is lost between hops, the rest of the path is another attempt, with hooks of its own.
 test.concurrent('hooks run in order and once, in a restricted namespace, whatever is lost', async () => {
   const smoke = hook('smoke', { adminKubeconfig: true, serviceAccountName: 'tester', command: ['/smoke'] });
   const name = await build('order', 'aws', { before: [hook('ticket'), hook('backup')], after: [smoke] });
@@ -40,7 +39,7 @@ test.concurrent('hooks run in order and once, in a restricted namespace, whateve
     'violates PodSecurity',
   );
   await fleet.clusters.change(name, ({ holds }) => holds.add('controlPlane'));
-  await fleet.edit(name, { version: MIDDLE });
+  await fleet.edit(name, { version: NEW });
 
   await fleet.reaches(name, 'HookRunning', 'before hook ticket runs');
   const ticket = await pods.end(name, 'before/ticket');
@@ -63,18 +62,18 @@ test.concurrent('hooks run in order and once, in a restricted namespace, whateve
   expect(variablesOf(pod)).toMatchObject({
     FLEETWRIGHT_CLUSTER: name,
     FLEETWRIGHT_FROM_VERSION: OLD,
-    FLEETWRIGHT_TO_VERSION: MIDDLE,
+    FLEETWRIGHT_TO_VERSION: NEW,
     FLEETWRIGHT_ATTEMPT: variablesOf(ticket).FLEETWRIGHT_ATTEMPT,
     KUBECONFIG: '/etc/cluster/kubeconfig',
   });
   expect(pod.spec).toMatchObject({ serviceAccountName: 'tester', automountServiceAccountToken: true });
   expect(pod.spec.volumes[0].secret.secretName).toBe(`${name}-admin-kubeconfig`);
 
-  await fleet.arrives(name, MIDDLE);
+  await fleet.arrives(name, NEW);
   await deleteJobs(name);
   await loseStatus(name);
   await fleet.edit(name, { upgrade: { hooks: { after: [smoke, hook('late')] } } });
-  await fleet.arrives(name, MIDDLE);
+  await fleet.arrives(name, NEW);
   const writes = await fleet.writes(name);
   await fleet.revisit(name);
   expect(await fleet.writes(name)).toEqual(writes);

@@ -173,6 +173,80 @@ test.each([
   },
 );
 
+/** Loses the status in the first of two hops, and lets that hop end. */
+async function betweenHops() {
+  const cluster = await moving();
+  cluster.status = undefined;
+  cluster.now += MINUTE;
+  await cluster.settle();
+  await cluster.settle(arrived(MIDDLE));
+  return cluster;
+}
+const unanswered = { do: 'wait', reason: 'UpgradePreparing', message: '' };
+
+test('after status is lost between hops, attempts that are dropped before they begin run no hook again', async () => {
+  const cluster = await betweenHops();
+  for (const minutes of [1, 1000]) {
+    expect(await cluster.settle({ blocker: unanswered })).toBe('Held UpgradePreparing');
+    expect(cluster.status.attempt).toBeUndefined();
+    cluster.now += minutes * MINUTE;
+    await cluster.settle({ blocker: undefined });
+    expect(cluster.phases).toContain('request');
+  }
+  await cluster.settle({ isMoving: true });
+  await cluster.settle(arrived(NEW));
+  expect(await cluster.end()).toBe('Current');
+  expect(cluster.started).toEqual([`before/backup ${OLD} ${NEW}`, `after/smoke ${OLD} ${NEW}`]);
+});
+
+test('after status is lost while the nodes follow, the settings of that upgrade run no hook again', async () => {
+  const cluster = site(BOTH);
+  cluster.changes = { size: 'large' };
+  await cluster.settle();
+  await cluster.end();
+  cluster.status = undefined;
+  cluster.now += MINUTE;
+  await cluster.settle({ running: NEW, isMoving: true, replacesNodes: true });
+  cluster.now += MINUTE;
+  await cluster.settle({ isMoving: false, replacesNodes: false });
+  expect([cluster.status.attempt.changes, cluster.started]).toEqual([cluster.changes, [`before/backup ${OLD} ${NEW}`]]);
+});
+
+test.each([
+  ['a later version', (cluster) => (cluster.spec.version = '4.20.11'), '4.20.11'],
+  ['another setting', (cluster) => (cluster.changes = { size: 'large' }), NEW],
+])('after status is lost between hops, %s waits for hooks of its own', async (_what, edit, to) => {
+  const cluster = await betweenHops();
+  edit(cluster);
+  cluster.now += MINUTE;
+  expect([await cluster.settle(), cluster.phases.has('request')]).toEqual(['Requested HookRunning', false]);
+  expect(cluster.started.slice(1)).toEqual([`before/backup ${MIDDLE} ${to}`]);
+});
+
+test.each([
+  ['kept', moving],
+  ['lost', betweenHops],
+])('an upgrade that is turned off between hops runs its hooks anew, when status was %s', async (_what, begin) => {
+  const cluster = await begin();
+  await cluster.settle({ isMoving: true });
+  cluster.spec.upgrade.enabled = false;
+  await cluster.settle(arrived(MIDDLE));
+  cluster.spec.upgrade.enabled = true;
+  cluster.now += MINUTE;
+  expect([await cluster.settle(), cluster.phases.has('request')]).toEqual(['Requested HookRunning', false]);
+});
+
+test('before the first hop, an attempt that took the hooks over and is dropped leaves them to run anew', async () => {
+  const cluster = site(BOTH);
+  await cluster.settle();
+  await cluster.end();
+  cluster.status = undefined;
+  await cluster.settle();
+  await cluster.settle({ blocker: unanswered });
+  cluster.now += MINUTE;
+  expect([await cluster.settle({ blocker: undefined }), cluster.started.length]).toEqual(['Requested HookRunning', 2]);
+});
+
 test('a cluster that arrived while status was lost is not current before its after hook', async () => {
   const cluster = await moving();
   cluster.status = undefined;

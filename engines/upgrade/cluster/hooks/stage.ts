@@ -4,7 +4,7 @@ import { hookJobsOf } from './job.ts';
 import { hookFailed, hookPending, hookRunning } from './messages.ts';
 import { nextMove } from './moves.ts';
 import { hookRecordOf } from './record.ts';
-import { hasHooks, isSkipped, viewOf } from './view.ts';
+import { hasHooks, isSkipped, ownerOf, viewOf } from './view.ts';
 import type { View } from './view.ts';
 
 /** Holds an upgrade until its `before` hooks have succeeded, and keeps its attempt open until its `after` hooks have. */
@@ -57,14 +57,13 @@ function afterFailure({ cluster, observed, failed, active, next, isRetrying }: V
 }
 
 /** A failure that no longer holds anything is left out, so that whoever reads `Failed` can act on it. */
-function statusOf({ cluster, record, attempt, isOwn, failed }: View): HooksStatus | undefined {
+function statusOf(view: View): HooksStatus | undefined {
+  const { cluster, record, failed } = view;
   if (!record) return undefined;
-  const known = cluster.resource.status?.upgrade?.hooks;
   const runs = record.runs.flatMap((run): HookRun[] => {
     const { when, name, job, state } = run;
     if (state !== 'Failed' || run === failed) return [{ when, name, job, state }];
     return isSkipped(cluster, record, run) ? [{ when, name, job, state: 'Skipped' }] : [];
   });
-  const owner = isOwn ? attempt?.requestedAt : known?.id === record.id ? known.attempt : undefined;
-  return { id: record.id, attempt: owner, runs };
+  return { id: record.id, attempt: ownerOf(view, record), runs };
 }

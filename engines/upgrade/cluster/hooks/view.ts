@@ -110,11 +110,28 @@ function belongsTo(
 ): boolean {
   if (record.to !== attempt.to || !covers(record.changes, attempt.changes)) return false;
   if (record.requestedAt === attempt.requestedAt) return true;
-  const known = cluster.resource.status?.upgrade?.hooks;
-  if (known?.id === record.id && known.attempt !== undefined) return known.attempt === attempt.requestedAt;
+  const owner = storedOwner(cluster, record);
+  if (owner !== undefined) return owner === attempt.requestedAt;
   const isRecent = Date.parse(attempt.requestedAt) < Date.parse(record.deadline);
   const isUnspent = !record.isDone && record.runs.every(({ when }) => when === 'before');
   return hasWork && (hasMoved || (isRecent && isUnspent));
+}
+
+/**
+ * The attempt that status is to name as the record's owner, so that the record is spent when that attempt ends. Once
+ * the cluster has made a hop, an attempt stands in for a lost one that had begun, which no hold would have ended. So it
+ * becomes the owner only when it begins a hop itself, and until then the next attempt can take the record over too.
+ */
+export function ownerOf({ cluster, attempt, isOwn, running }: View, record: HookRecord): string | undefined {
+  if (!attempt || !isOwn) return storedOwner(cluster, record);
+  const hasHopped = record.releasedAt !== undefined && isOlder(record.from, running);
+  const hasBegunHop = attempt.startedAt !== undefined && isOlder(attempt.from, attempt.to);
+  return hasHopped && !hasBegunHop ? storedOwner(cluster, record) : attempt.requestedAt;
+}
+
+function storedOwner({ resource }: Cluster, record: HookRecord): string | undefined {
+  const known = resource.status?.upgrade?.hooks;
+  return known?.id === record.id ? known.attempt : undefined;
 }
 
 /** The first hook that has yet to succeed. It has `failed` if its run has failed and nobody has asked for another. */
