@@ -1,6 +1,7 @@
 import { maskSecrets } from '../../engines/json/masking.ts';
-import { isBlocker, mergeCluster, renderNew, resolveCluster, sharedMachines } from '../../engines/lifecycle/index.ts';
+import { isBlocker, mergeCluster, resolveCluster, sharedMachines } from '../../engines/lifecycle/index.ts';
 import type { Settings } from '../../engines/lifecycle/index.ts';
+import { previewCluster } from '../../engines/upgrade/index.ts';
 import { InputError } from '../io/input.ts';
 import { note, refuseIfAny } from '../io/messages.ts';
 import { toYaml } from '../io/output.ts';
@@ -35,7 +36,7 @@ export async function render({ filename, recursive, showInstallConfig, ...settin
     else if (cluster.state === 'absent')
       note(`${where} has state: absent, and creates nothing. \`fleetwright plan\` shows what it would destroy.`);
     else {
-      const rendered = conflicts.get(cluster.name) ?? renderNew(cluster, settings);
+      const rendered = conflicts.get(cluster.name) ?? previewCluster(cluster, settings);
       if (isBlocker(rendered)) {
         errors.push(`${where}: ${rendered.message}`);
         continue;

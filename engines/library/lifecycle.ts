@@ -2,9 +2,9 @@
 import type { Manifest, ResourceType } from '../../crds/base/object.ts';
 import type { ClusterLifecycle as Declaration } from '../../crds/cluster-lifecycle/kind.ts';
 import type { LifecycleProfile as Profile } from '../../crds/cluster-lifecycle/profile.ts';
-import { DEFAULT_SETTINGS, isBlocker, renderNew, resolveCluster } from '../lifecycle/index.ts';
+import { DEFAULT_SETTINGS, isBlocker, resolveCluster } from '../lifecycle/index.ts';
 import type { HubReader, ProviderKeys, Settings } from '../lifecycle/index.ts';
-import { decide as decideStep } from '../upgrade/index.ts';
+import { decide as decideStep, previewCluster } from '../upgrade/index.ts';
 
 export type { HubReader as Hub, Query } from '../lifecycle/index.ts';
 export { DEFAULT_SETTINGS };
@@ -49,7 +49,7 @@ export function renderCluster(
   settings: Partial<Settings> = {},
 ): Rendered {
   const cluster = resolveCluster(resource, (name) => profiles.find(({ metadata }) => metadata.name === name));
-  const rendered = isBlocker(cluster) ? cluster : renderNew(cluster, { ...DEFAULT_SETTINGS, ...settings });
+  const rendered = isBlocker(cluster) ? cluster : previewCluster(cluster, { ...DEFAULT_SETTINGS, ...settings });
   if (isBlocker(rendered)) return { reason: rendered.reason, message: rendered.message };
   return rendered.warnings.length > 0 ? rendered : { objects: rendered.objects };
 }

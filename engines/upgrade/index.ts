@@ -4,6 +4,7 @@ import type { Decision, HubReader } from '../lifecycle/index.ts';
 import { abandonWith } from './cluster/abandon.ts';
 import { upgradeDecider } from './cluster/machine.ts';
 import type { UpgradeSettings } from './cluster/method.ts';
+import { previewWith } from './cluster/preview.ts';
 import { methods } from './methods/table.ts';
 
 /** How a cluster gets to a version, and when it may go. This is all that code outside this folder imports. */
@@ -19,6 +20,7 @@ export function decide(
 }
 
 export const abandonUpgrade = abandonWith.bind(undefined, methods);
+export const previewCluster = previewWith.bind(undefined, methods);
 
 export { hasUpgradeToAbandon } from './cluster/abandon.ts';
 export { PROXY_POLL_MS, runProxiedCheck } from './cluster/checks/proxied.ts';

@@ -47,7 +47,7 @@ function readable(object: Manifest): Manifest {
 
 export type Rendered = { objects: Manifest[]; warnings: string[] } | AnyBlocker;
 
-/** What `fleetwright render` and the library show for a cluster that is wanted. */
+/** The objects and the chain's warnings for a cluster that is wanted. */
 export function renderNew(cluster: Cluster, settings: Settings): Rendered {
   if (cluster.install.adopted)
     return {

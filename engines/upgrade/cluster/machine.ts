@@ -58,7 +58,7 @@ export function upgradeDecider(methods: readonly Method[], hub: HubReader, setti
     const held = hindrance ?? whileCreatesHeld(cluster, observed, 'no upgrade starts');
     const result = observed.isForecast ? forecast(situation, assessment) : turn(situation, assessment, held);
     const warnings = [...(noAccess && !result.blocker ? [noAccess.message] : []), ...(assessment.warnings ?? [])];
-    warnings.push(...windowWarnings(situation));
+    warnings.push(...windowWarnings(cluster, rollout !== undefined));
     return { ...result, blocker: result.blocker ?? notEnabled(situation), warnings };
   };
 }

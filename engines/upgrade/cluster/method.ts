@@ -33,6 +33,8 @@ export type GraphLookup = (query: {
 
 export interface Method {
   serves(cluster: Cluster, observed: Observed): boolean;
+  /** Those of its warnings that follow from the spec alone. */
+  specWarnings(cluster: Cluster): string[];
   /** Reads the objects that the chain has not observed. The answer is undefined until the cluster has been installed. */
   observe(hub: HubReader, cluster: Cluster, observed: Observed): Promise<Observation | undefined>;
   /** For a cluster that the operator stops following: unpauses our pools, and withdraws our request. */

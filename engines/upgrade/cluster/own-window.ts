@@ -25,8 +25,8 @@ export function ownWindow({ cluster, route, rollout, observed: { now } }: Situat
   return { ...opening, cause: { reason: 'WindowTooShort', message } };
 }
 
-export function windowWarnings({ cluster: { upgrade }, rollout }: Situation): string[] {
-  return upgrade?.finishWithinWindow && !upgrade.windows?.length && !rollout
+export function windowWarnings({ upgrade }: Situation['cluster'], isInRollout: boolean): string[] {
+  return upgrade?.finishWithinWindow && !upgrade.windows?.length && !isInRollout
     ? [
         'spec.upgrade.finishWithinWindow has no effect, because the cluster has neither spec.upgrade.windows nor a rollout.',
       ]

@@ -130,3 +130,18 @@ test("a cluster's autoscaling replaces its profile's replicas, and the other way
   expect(sized(fixed, scaled)).toEqual(scaled);
   expect(sized(scaled, fixed)).toEqual(fixed);
 });
+
+test.each([
+  ['ai', { checks: { accept: ['ClusterOprator/dns'] } }, 'spec.upgrade.checks.accept has "ClusterOprator/dns"'],
+  ['ai', { finishWithinWindow: true }, 'spec.upgrade.finishWithinWindow has no effect'],
+  ['ai', { precache: { exclude: ['aws'] } }, 'precache.enabled is not set'],
+  ['ai', { imageBased: {} }, 'spec.upgrade.method is not ImageBased'],
+  ['ibi', { method: 'ImageBased', controlPlaneOnly: true }, 'takes no hop of the update graph'],
+  ['kubevirt', { pools: ['worker'] }, "a hosted cluster's pools are install.nodePools"],
+  ['kubevirt', { operators: [{ name: 'ptp', namespace: 'ptp', version: '1.0.0' }] }, 'upgraded inside that cluster'],
+])('rendering %s warns that the upgrade ignores %j', (variant, upgrade, warning) => {
+  expect(render(variant, {}, { upgrade: { enabled: true } }).warnings).toBeUndefined();
+  expect(render(variant, {}, { upgrade: { enabled: true, ...upgrade } }).warnings).toEqual([
+    expect.stringContaining(warning),
+  ]);
+});

@@ -1,6 +1,7 @@
 import type { OperatorSpec } from '../../../../crds/cluster-lifecycle/upgrade-operators.ts';
 import { ignored, isBlocker } from '../../../lifecycle/model/blocker.ts';
 import { liveObject } from '../../../lifecycle/model/objects.ts';
+import type { Cluster } from '../../../lifecycle/model/provider.ts';
 import { isOlder } from '../../../lifecycle/model/versions.ts';
 import { withWorks } from '../../works/read.ts';
 import { workRef } from '../../works/works.ts';
@@ -17,14 +18,9 @@ import type { View } from './view.ts';
 /** Moves the OLM operators of `spec.upgrade.operators`, before the first hop or after the last. */
 export const withOperators: Stage = async (inner, context) => {
   const { hub, cluster, route } = context;
-  const listed = cluster.upgrade?.operators ?? [];
-  const why = cluster.provider.placement.isHosted
-    ? "a hosted cluster's operators are upgraded inside that cluster"
-    : route.isEnabled
-      ? undefined
-      : 'upgrades are not enabled';
-  const specs = why === undefined ? listed : [];
-  const base = why && listed.length > 0 ? warned(inner, ignored(['spec.upgrade.operators'], why)) : inner;
+  const unused = ignoredOperators(cluster, route.isEnabled);
+  const specs = unused.length > 0 ? [] : (cluster.upgrade?.operators ?? []);
+  const base = unused.length > 0 ? warned(inner, unused) : inner;
   if (context.observed.isForecast) return specs.length > 0 ? asLastReported(base, specs, context) : base;
   if (specs.length === 0 && !inner.status.usesManifestWorks) return base;
   const observed = await withWorks(hub, cluster, context.observed);
@@ -32,6 +28,13 @@ export const withOperators: Stage = async (inner, context) => {
   if (specs.length === 0 && !liveObject(observed, workRef(cluster, 'operators'))) return base;
   return assess(viewOf(specs, base, { ...context, observed }), base, context);
 };
+
+export function ignoredOperators({ upgrade, provider }: Cluster, isEnabled: boolean): string[] {
+  const fields = upgrade?.operators?.length ? ['spec.upgrade.operators'] : [];
+  if (provider.placement.isHosted)
+    return ignored(fields, "a hosted cluster's operators are upgraded inside that cluster");
+  return isEnabled ? [] : ignored(fields, 'upgrades are not enabled');
+}
 
 function warned(inner: Assessment, warnings: string[]): Assessment {
   return { ...inner, warnings: [...(inner.warnings ?? []), ...warnings] };

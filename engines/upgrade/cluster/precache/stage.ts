@@ -6,6 +6,7 @@ import { PAUSED_POOLS } from '../../../lifecycle/model/annotations.ts';
 import { ignored, isBlocker, soonest } from '../../../lifecycle/model/blocker.ts';
 import type { AnyBlocker } from '../../../lifecycle/model/blocker.ts';
 import { liveObject } from '../../../lifecycle/model/objects.ts';
+import type { Cluster } from '../../../lifecycle/model/provider.ts';
 import type { Action } from '../../../lifecycle/model/step.ts';
 import { isOlder } from '../../../lifecycle/model/versions.ts';
 import { converge, terminating } from '../../../lifecycle/model/writes.ts';
@@ -30,7 +31,7 @@ interface Turn {
 
 export const withPrecache: Stage = async (inner, context) => {
   const { hub, cluster, observed } = context;
-  const { enabled, exclude, extraImages } = cluster.upgrade?.precache ?? {};
+  const { enabled } = cluster.upgrade?.precache ?? {};
   // An image-based upgrade pulls in its own Prep stage.
   const isOn = enabled === true && !inner.status.imageBased;
   // The finalizer still shows that there may be pins when status was lost and upgrades were turned off meanwhile.
@@ -38,14 +39,9 @@ export const withPrecache: Stage = async (inner, context) => {
   const found = mayHavePins && !observed.isForecast ? await withWorks(hub, cluster, observed) : observed;
   if (isBlocker(found)) return inner;
   const work = liveObject(found, workRef(cluster, 'precache'));
-  const unused = Object.entries({ exclude, extraImages })
-    .filter(([, list]) => list?.length && (inner.status.imageBased ?? enabled === undefined))
-    .map(([key]) => `spec.upgrade.precache.${key}`);
+  const unused = ignoredLists(cluster, inner.status.imageBased !== undefined);
   if (!isOn && !work && unused.length === 0) return inner;
 
-  const why = inner.status.imageBased
-    ? 'an image-based upgrade pulls what its seed lists'
-    : 'precache.enabled is not set';
   const turn = observed.isForecast ? {} : await turnOf(inner, { ...context, observed: found }, isOn, work);
   const { status, blocker, action, warnings = [] } = turn;
   const { facts } = inner;
@@ -56,7 +52,7 @@ export const withPrecache: Stage = async (inner, context) => {
     facts: { ...facts, blocker: facts.blocker ?? blocker },
     recheckAt: Number.isFinite(recheckAt) ? recheckAt : undefined,
     status: { ...inner.status, ...(status && { precache: status }) },
-    warnings: [...(inner.warnings ?? []), ...ignored(unused, why), ...warnings],
+    warnings: [...(inner.warnings ?? []), ...unused, ...warnings],
     needsFinalizer: inner.needsFinalizer === true || status?.state === 'Pulling' || (work && !isTerminating(work)),
     carryOut(phase) {
       const move = inner.carryOut(phase);
@@ -146,4 +142,13 @@ async function begin(inner: Assessment, context: StageContext, leaving: Manifest
   const work = pinWork(cluster, { ...plan.record, startedAt: status.startedAt ?? '' }, plan.sets);
   const write = converge(cluster, observed, [work]);
   return isBlocker(write) ? { status, blocker: write } : { status, blocker, action: write };
+}
+
+export function ignoredLists({ upgrade }: Cluster, isImageBased: boolean): string[] {
+  const { enabled, exclude, extraImages } = upgrade?.precache ?? {};
+  const fields = Object.entries({ exclude, extraImages })
+    .filter(([, list]) => list?.length && (isImageBased || enabled === undefined))
+    .map(([key]) => `spec.upgrade.precache.${key}`);
+  const why = isImageBased ? 'an image-based upgrade pulls what its seed lists' : 'precache.enabled is not set';
+  return ignored(fields, why);
 }

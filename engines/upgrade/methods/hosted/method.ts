@@ -9,6 +9,7 @@ import { settingOf } from '../../../lifecycle/model/harm/judge.ts';
 import { isImageNamed } from '../../../lifecycle/model/release-image.ts';
 import { isOlder, isVersion } from '../../../lifecycle/model/versions.ts';
 import { hostedClusterType } from '../../../lifecycle/providers/hypershift/kinds.ts';
+import type { Cluster } from '../../../lifecycle/model/provider.ts';
 import { livePools } from '../../../lifecycle/providers/hypershift/pools.ts';
 import {
   channelsOf,
@@ -36,6 +37,7 @@ const NOTICE_MS = 30_000;
 
 export const hosted: Method = {
   serves: ({ provider }) => provider.rootType === hostedClusterType,
+  specWarnings,
   observe(_hub, cluster, live) {
     const { root, now } = live;
     const location = root && locate(cluster, root);
@@ -114,7 +116,6 @@ function assess(view: Hosted): Assessment {
   const broken = hasNewSettings ? settingsFailure(view, attempt, following) : undefined;
   const unavailable = hasNewSettings ? undefined : condition(root, 'Available', 'False');
   const failures = [lasting(view, 'ClusterVersionSucceeding', 'False'), broken, ...following.map(invalidPool)];
-  const { acknowledge, pools } = cluster.resource.spec.upgrade ?? {};
   return {
     facts: {
       running: route.running,
@@ -133,11 +134,7 @@ function assess(view: Hosted): Assessment {
     status: { progress: following.length > 0 ? `Waiting for ${poolList(following)}` : undefined },
     warnings: [
       ...(isChannelUnfit(cluster, root) ? [channelNotSet(cluster, route.running, channelsOf(root))] : []),
-      ...ignored(
-        acknowledge ? ['spec.upgrade.acknowledge'] : [],
-        "a hosted cluster's gates are acknowledged inside that cluster",
-      ),
-      ...ignored(pools ? ['spec.upgrade.pools'] : [], "a hosted cluster's pools are install.nodePools"),
+      ...specWarnings(cluster),
     ],
     carryOut(phase) {
       const move = carryOut(view, phase, typeof hop === 'string' ? hop : undefined, following);
@@ -146,4 +143,15 @@ function assess(view: Hosted): Assessment {
       return { ...move, awaited: { ...noticing, recheckAfterMs: noticeMs } };
     },
   };
+}
+
+function specWarnings({ resource }: Pick<Cluster, 'resource'>): string[] {
+  const { acknowledge, pools } = resource.spec.upgrade ?? {};
+  return [
+    ...ignored(
+      acknowledge ? ['spec.upgrade.acknowledge'] : [],
+      "a hosted cluster's gates are acknowledged inside that cluster",
+    ),
+    ...ignored(pools ? ['spec.upgrade.pools'] : [], "a hosted cluster's pools are install.nodePools"),
+  ];
 }

@@ -33,6 +33,7 @@ import { actionOf, holdsImport, withdrawn, writeRequest } from './writes.ts';
 export function imageBased(standard: Method): Method {
   return {
     serves: (cluster, observed) => standard.serves(cluster, observed) && serves(cluster, observed),
+    specWarnings: (cluster) => [...standard.specWarnings(cluster), ...specWarnings(cluster)],
     observe: (hub, cluster, seen) => observe(standard, hub, cluster, seen),
     async abandon(hub, cluster, seen) {
       const inner = await standard.abandon?.(hub, cluster, seen);

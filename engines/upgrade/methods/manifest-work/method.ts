@@ -25,6 +25,7 @@ import { abandon, move, removeWorks } from './writes.ts';
 /** Upgrades a cluster that runs its own control plane, whatever built it. */
 export const manifestWork: Method = {
   serves: ({ provider }) => !provider.placement.isHosted,
+  specWarnings,
   async observe(hub, cluster, seen) {
     // The works are read only while upgrades are on, or while some are left to remove, since that right is opt-in.
     // The finalizer tells of paused pools even when the status that told of them is lost.
@@ -146,6 +147,11 @@ function assess(view: View, observed: Observed): Assessment {
   };
 }
 
+function specWarnings({ upgrade }: Cluster): string[] {
+  const isUnused = upgrade?.imageBased && upgrade.method !== 'ImageBased';
+  return ignored(isUnused ? ['spec.upgrade.imageBased'] : [], 'spec.upgrade.method is not ImageBased');
+}
+
 function warningsOf({ cluster, route, pools, report, passed, changes, isChannelUnfit }: View): string[] {
   const requested = report?.requested?.version;
   const isDowngrade = requested !== undefined && isOlder(requested, route.running) && !passed && !changes.withdrawn;
@@ -165,10 +171,7 @@ function warningsOf({ cluster, route, pools, report, passed, changes, isChannelU
       tagged.map((hop) => `install.releaseImages[${JSON.stringify(hop)}]`),
       "a cluster cannot check the signature of a tag, so the upgrade uses the update service's digest",
     ),
-    ...ignored(
-      cluster.upgrade?.imageBased && cluster.upgrade.method !== 'ImageBased' ? ['spec.upgrade.imageBased'] : [],
-      'spec.upgrade.method is not ImageBased',
-    ),
+    ...specWarnings(cluster),
     ...required.map(
       ({ name }) =>
         `${describe({ kind: 'MachineConfigPool', metadata: { name } })} is not paused, because the control plane's upgrade waits for it.`,
