@@ -90,6 +90,7 @@ export const clusterLifecycleController: ControllerDefinition = {
       form: { accepts: (value) => /^https?:\/\//i.test(value) && URL.canParse(value), wanted: 'an http or https URL' },
     },
   ],
+  warm: async (read, client, flags) => (await import('./service/warm.ts')).warm(read, client, flags),
   async start(leadership, flags) {
     const { hubName = DEFAULT_SETTINGS.hubName, postInstallImage = DEFAULT_SETTINGS.postInstallImage } = flags;
     const holdCreates = /^true$/i.test(flags.holdCreates ?? '');

@@ -15,5 +15,6 @@ export const fleetRolloutController: ControllerDefinition = {
     allow(managedClusterType, READ),
     allow(fleetHistoryKind, [...READ, 'create', 'update', 'delete']),
   ],
+  warm: async (read) => (await import('./reconciler.ts')).warm(read),
   start: async (leadership) => [(await import('./reconciler.ts')).rolloutController(leadership)],
 };

@@ -45,6 +45,10 @@ async function cachedFleet(read: Reader, { metadata, spec }: FleetRollout): Prom
   return { clusters: new Set(found.flat()), profiles, managedClusters };
 }
 
+export async function warm(read: Reader): Promise<void> {
+  for (const rollout of await read.list(fleetRolloutKind)) await cachedFleet(read, rollout);
+}
+
 export function rolloutController(leadership: Leadership): Controller<FleetRollout> {
   const { client, namespace, now, metrics: registry } = leadership;
   const histories = new Histories(leadership);

@@ -82,6 +82,16 @@ export async function listAndWatch<T extends KubeObject>(
   }
 }
 
+/** Watches for the shortest time that a server allows, and returns the version of the last change that it has. */
+export async function latestChange<T extends KubeObject>(listed: Listed<T>, signal: AbortSignal): Promise<string> {
+  let latest = listed.resourceVersion;
+  const request = { timedOutAt: undefined, timeoutMs: 1000, signal, onOpen: () => undefined };
+  await watchOnce(listed, request, ({ type, object }) => {
+    if (type !== 'BOOKMARK') latest = object.metadata.resourceVersion ?? latest;
+  });
+  return latest;
+}
+
 /**
  * Makes one watch request, and returns the time at which it timed out. The server is asked to end it after `timeoutMs`, so a connection
  * that has been quiet for longer is dead, however open it looks: that throws DeadlineExceeded.

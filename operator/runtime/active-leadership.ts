@@ -1,13 +1,13 @@
 import { Registry } from 'prom-client';
 import { qualifiedPlural } from '../../crds/base/object.ts';
 import type { Logger } from '../base/log.ts';
-import { linkedAbortController, sleep, withDeadline } from '../base/timing.ts';
+import { abortable, linkedAbortController, sleep, withDeadline } from '../base/timing.ts';
 import { KubeClient } from '../kube/client.ts';
 import type { ClientHooks } from '../kube/client.ts';
 import type { WatchedType } from '../kube/reads/reader.ts';
 import type { Transport } from '../kube/transport.ts';
 import type { Routes } from '../net/http-server.ts';
-import { Caches } from './cache/caches.ts';
+import type { Caches } from './cache/caches.ts';
 import { ControllerRunner } from './controller-runner.ts';
 import type { ControllerDefinition, Leadership, Reconcilable, Settings } from './controller.ts';
 import type { HeldLease } from './election.ts';
@@ -42,9 +42,10 @@ export class ActiveLeadership {
   private readonly runners: ControllerRunner[] = [];
   private isStarted = false;
 
-  constructor(options: LeadershipOptions, lease: HeldLease) {
-    const { transport, log, metrics, routes, identity, namespace, watchTimeoutMs } = options;
+  constructor(options: LeadershipOptions, lease: HeldLease, caches: Caches) {
+    const { transport, log, routes, identity, namespace, watchTimeoutMs } = options;
     this.options = options;
+    this.caches = caches;
     this.lifetime = linkedAbortController(lease.lost);
     const { signal } = this.lifetime;
     const assertLeading = (): void => {
@@ -73,13 +74,6 @@ export class ActiveLeadership {
       now: () => new Date(),
     };
     this.events = new EventRecorder(this.leadership);
-    this.caches = new Caches({
-      client,
-      log,
-      signal,
-      watchTimeoutMs,
-      onRestart: (resource, cause) => metrics.watchRestarts.inc({ resource, cause }),
-    });
   }
 
   /**
@@ -88,6 +82,7 @@ export class ActiveLeadership {
   async run(stop: AbortSignal): Promise<void> {
     const ended = linkedAbortController(stop, this.lifetime.signal);
     try {
+      await abortable(this.caches.catchUp(), ended.signal);
       for (const definition of this.options.definitions) await this.start(definition);
       this.isStarted = true;
       while (!ended.signal.aborted) await sleep(3_600_000, ended.signal);
@@ -151,7 +146,7 @@ export class ActiveLeadership {
     );
     this.lifetime.abort(new Error('the operator is stopping'));
     const released = idle.then(() => Promise.all(this.runners.map((runner) => runner.releaseAll())));
-    await withDeadline(DRAIN_MS, undefined, () => Promise.all([released, this.caches.stopped()])).catch(() => {
+    await withDeadline(DRAIN_MS, undefined, () => released).catch(() => {
       this.options.log.warn('Some background work did not stop in time');
     });
   }

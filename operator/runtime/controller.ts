@@ -127,6 +127,11 @@ export interface ControllerDefinition {
   rules: PolicyRule[];
   /** Its own flags of `fleetwright run`, such as `--hub-name <name>`. Each is a FLEETWRIGHT_* variable too. */
   flags?: ControllerFlag[];
+  /**
+   * Reads what its controllers would, and changes nothing. A standby calls it now and then, so that those caches are
+   * full when it takes over.
+   */
+  warm?(read: Reader, client: KubeClient, settings: Settings): Promise<void>;
   /** Starts the controllers, usually one. It imports their code lazily, so that a disabled one costs no memory. */
   start(leadership: Leadership, settings: Settings): Promise<Controller<Reconcilable>[]>;
 }

@@ -49,11 +49,12 @@ export class Election {
     this.retryMs = (options.leaseDurationMs * 2) / 15;
   }
 
-  /** Resolves when this replica leads, or with undefined when the signal ends first. */
-  async acquire(signal: AbortSignal): Promise<HeldLease | undefined> {
+  /** Resolves when this replica leads, or with undefined when the signal ends first. `onWait` follows each failed try. */
+  async acquire(signal: AbortSignal, onWait?: (hasAnswered: boolean) => void): Promise<HeldLease | undefined> {
     while (!signal.aborted) {
       const sentAt = performance.now();
       if ((await this.attempt(signal)) === 'ours') return this.lead(sentAt);
+      onWait?.(this.readinessError === undefined);
       await sleep(this.retryMs, signal);
     }
     return undefined;

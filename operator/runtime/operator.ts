@@ -9,10 +9,12 @@ import { leaseName } from '../kube/lease.ts';
 import { reply, serveRoutes } from '../net/http-server.ts';
 import type { ListenAddress, RouteHandler, RouteServer, Routes } from '../net/http-server.ts';
 import { ActiveLeadership } from './active-leadership.ts';
+import { Caches } from './cache/caches.ts';
 import type { ControllerDefinition, Settings } from './controller.ts';
 import { Election } from './election.ts';
 import type { HeldLease } from './election.ts';
 import { createMetrics } from './metrics.ts';
+import { Standby } from './standby.ts';
 
 export interface OperatorOptions extends KubeconfigOptions {
   version: string;
@@ -49,6 +51,7 @@ export async function runOperator(options: OperatorOptions, stop: AbortSignal): 
     : undefined;
 
   let active: ActiveLeadership | undefined;
+  let standby: Standby | undefined;
   const metrics = createMetrics({
     version,
     shard,
@@ -59,7 +62,7 @@ export async function runOperator(options: OperatorOptions, stop: AbortSignal): 
   const readinessError = (): string | undefined => {
     if (stop.aborted) return 'stopping';
     if (active) return active.readinessError();
-    return election ? election.readinessError : 'starting';
+    return election && standby ? (election.readinessError ?? standby.readinessError) : 'starting';
   };
   const routes: Routes = new Map<string, RouteHandler>().set('/metrics', async (_request, response) => {
     const texts = await Promise.all([metrics.registry.metrics(), active?.registry.metrics() ?? '']);
@@ -83,20 +86,30 @@ export async function runOperator(options: OperatorOptions, stop: AbortSignal): 
     });
 
     while (!stop.aborted) {
-      const lease = election ? await election.acquire(stop) : leaseWithoutElection();
-      if (!lease) break;
+      const caches = new Caches({
+        client,
+        log,
+        watchTimeoutMs: options.watchTimeoutMs,
+        onRestart: (resource, cause) => metrics.watchRestarts.inc({ resource, cause }),
+      });
+      standby = new Standby({ ...options, client }, caches);
+      const lease = election ? await election.acquire(stop, standby.wait.bind(standby)) : leaseWithoutElection();
+      standby.stop();
       try {
+        if (!lease) break;
         if (election) await options.beforeLeading?.(client, namespace);
         log.info('Leading');
         active = new ActiveLeadership(
           { ...options, transport: client.transport, metrics, routes, metricsPort, identity, namespace },
           lease,
+          caches,
         );
         await active.run(stop);
         if (lease.lost.aborted) log.warn('Stopped acting', { cause: errorMessage(lease.lost.reason) });
       } finally {
         active = undefined;
-        if (!lease.lost.aborted) await lease.release();
+        if (lease && !lease.lost.aborted) await lease.release();
+        await caches.stop();
       }
     }
     log.info('Stopped');

@@ -6,7 +6,7 @@ import type { Teardown } from '../sandbox/teardown.ts';
 import type { Figure } from './figure.ts';
 import { destroy } from './lifecycle/destroys.ts';
 import type { Destroyed } from './lifecycle/destroys.ts';
-import { editAroundRestart, restart } from './lifecycle/restarts.ts';
+import { editAroundFailover, editAroundRestart, restart } from './lifecycle/restarts.ts';
 import { FASTEST_MS, PATIENCE, QUIET_MS, allReady, declare, onNewHub, writeBare } from './lifecycle/rig.ts';
 import { usageOf } from './usage.ts';
 
@@ -32,7 +32,7 @@ export async function* run(flags: string[]): AsyncGenerator<Figure> {
   const nodeArgs = flags.filter((flag) => flag.startsWith('--cpu-prof-dir=')).flatMap((flag) => ['--cpu-prof', flag]);
   const tenth = Math.ceil(count / 10);
   const doomed = Math.min(tenth, DESTROYED_AT_ONCE);
-  const [maxRatio, maxMiB] = count > DEFAULT_COUNT ? [1.5, 600] : [2, 400];
+  const maxMiB = count > DEFAULT_COUNT ? 600 : 400;
 
   const small = await onNewHub(async (sandbox, teardown) => {
     const idle = await restart(sandbox, teardown, 0);
@@ -49,19 +49,22 @@ export async function* run(flags: string[]): AsyncGenerator<Figure> {
     const settled = await settle(converged.operator);
     const restarted = await restart(sandbox, teardown, count);
     const edits = await editAroundRestart(sandbox, teardown, count);
-    const destroyed = await destroy(sandbox, edits.operator, doomed);
-    await edits.operator.stop();
-    return { ...converged, settled, restarted, edits, destroyed };
+    const failover = await editAroundFailover(sandbox, teardown, edits.operator, count);
+    const destroyed = await destroy(sandbox, failover.operator, doomed);
+    await failover.operator.stop();
+    return { ...converged, settled, restarted, edits, failover, destroyed };
   });
-  const { settled, restarted, edits } = large;
+  const { settled, restarted, edits, failover } = large;
   yield figure(`the operator brings ${count} clusters to Ready`, large.seconds, 's');
-  yield figure('against the bare client', large.seconds / bare, '×', maxRatio);
+  yield figure('against the bare client', large.seconds / bare, '×', 1.5);
   yield figure('resident at its peak', Math.max(settled.peakMiB, restarted.peakResidentMiB), 'MiB', maxMiB);
   yield figure(`writes in ${QUIET_MS / 1000} s, once settled`, settled.writes, '', 0);
   yield figure('writes after a restart', restarted.writes, '', 0);
   yield figure('from a restart until every cluster is checked', restarted.seconds, 's');
   yield figure('from a restart until an edit made meanwhile is handled', edits.whileDownSeconds, 's');
   yield figure(`handling another edit, with ${edits.unchecked} clusters still unchecked`, edits.afterSeconds, 's', 2);
+  yield figure('from the Lease passing to a standby until an edit is handled', failover.seconds, 's', 2);
+  yield figure('resident in that standby', failover.standbyMiB, 'MiB');
   yield* destroyFigures(large.destroyed, small.destroyed, `${doomed} of ${tenth}`, maxMiB);
 
   yield figure('resident above idle, at rest after a restart', restarted.residentMiB - small.idle.residentMiB, 'MiB');

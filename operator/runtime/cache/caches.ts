@@ -1,5 +1,6 @@
 import { secretType } from '../../../crds/base/core-types.ts';
 import type { KubeObject, ResourceType } from '../../../crds/base/object.ts';
+import { linkedAbortController } from '../../base/timing.ts';
 import type { WatchedType } from '../../kube/reads/reader.ts';
 import { cacheTransform } from '../../kube/reads/transform.ts';
 import { Dependencies } from './dependencies.ts';
@@ -14,17 +15,29 @@ export interface Cache<T extends KubeObject> {
 
 const METADATA_ONLY = { metadataOnly: true };
 
-/** Holds every informer of one leadership. Each starts at first use, and all controllers share it. */
+/** Holds every informer of one leadership and of the wait for it. Each starts at first use, and all controllers share it. */
 export class Caches {
   private readonly options: InformerOptions;
   private readonly byType = new Map<string, Map<unknown, Cache<KubeObject>>>();
+  private readonly lifetime = linkedAbortController();
   private recent = new RecentContents();
 
-  constructor(options: InformerOptions) {
-    // One lost connection makes every cache list again. Otherwise one could show a restored etcd while another, on a
-    // silent connection, still showed what the restore discarded.
-    const onConnectionLost = (): void => this.informers().forEach((informer) => informer.markStale());
-    this.options = { ...options, onConnectionLost };
+  constructor(options: Omit<InformerOptions, 'signal' | 'onConnectionLost'>) {
+    this.options = { ...options, signal: this.lifetime.signal, onConnectionLost: () => this.markStale() };
+  }
+
+  /**
+   * One lost connection makes every cache list again. Otherwise one could show a restored etcd while another, on a
+   * silent connection, still showed what the restore discarded.
+   */
+  markStale(): void {
+    for (const informer of this.informers()) informer.markStale();
+  }
+
+  /** Makes sure that no cache will show the hub as it was before this call, such as before the last leader's writes. */
+  async catchUp(): Promise<void> {
+    const areCurrent = await Promise.all(this.informers().map((informer) => informer.catchesUp()));
+    if (!areCurrent.every(Boolean)) this.markStale();
   }
 
   of<T extends KubeObject>(requested: WatchedType<T>): Cache<T> {
@@ -74,7 +87,8 @@ export class Caches {
     return [...this.byType.values()].flatMap((variants) => [...variants.values()].map(({ informer }) => informer));
   }
 
-  async stopped(): Promise<void> {
+  async stop(): Promise<void> {
+    this.lifetime.abort();
     await Promise.all(this.informers().map((informer) => informer.stopped));
   }
 }

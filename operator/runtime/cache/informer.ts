@@ -5,13 +5,13 @@ import { qualifiedPlural } from '../../../crds/base/object.ts';
 import type { KubeObject } from '../../../crds/base/object.ts';
 import { errorMessage } from '../../base/errors.ts';
 import type { Logger } from '../../base/log.ts';
-import { DeadlineExceeded, backoff, linkedAbortController } from '../../base/timing.ts';
+import { DeadlineExceeded, backoff, linkedAbortController, withDeadline } from '../../base/timing.ts';
 import { ApiError, isStatus } from '../../kube/api-error.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import type { WatchedType } from '../../kube/reads/reader.ts';
 import { cacheTransform } from '../../kube/reads/transform.ts';
 import { StaleCache } from '../../kube/reads/unavailable.ts';
-import { WatchInterrupted, listAndWatch } from '../../kube/watch.ts';
+import { WatchInterrupted, latestChange, listAndWatch } from '../../kube/watch.ts';
 import type { Listed, WatchEvent, Watcher } from '../../kube/watch.ts';
 import { Store, isNewer } from './store.ts';
 
@@ -35,6 +35,7 @@ export interface InformerOptions {
 }
 
 const MAX_RETRY_MS = 5000;
+const CATCH_UP_MS = 5000;
 /**
  * This many equal errors in a row are needed before a watched type counts as unavailable. An API server that is
  * starting refuses requests briefly, until it has loaded its roles and CRDs.
@@ -113,6 +114,29 @@ export class Informer<T extends KubeObject> {
     const isReached = (): boolean => this.version !== undefined && !isNewer(resourceVersion, this.version);
     while (!isReached() && !signal.aborted) await once(this.progress, 'event', { signal }).catch(() => undefined);
     return isReached();
+  }
+
+  /**
+   * Whether the store has, or is being listed to have, all that was written before this call. A quiet watch may be a dead
+   * one, so a second watch from the same version shows what the first must deliver.
+   */
+  async catchesUp(): Promise<boolean> {
+    await this.started;
+    const { type, version, options } = this;
+    if (this.availability.state !== 'synced' || version === undefined) {
+      // A list that is under way may have begun before the call.
+      this.attempt?.abort(new StaleCache(type));
+      return true;
+    }
+    const { client } = options;
+    return withDeadline(CATCH_UP_MS, options.signal, async (signal) => {
+      const [latest, page] = await Promise.all([
+        latestChange({ transport: client.transport, type, resourceVersion: version }, signal),
+        client.pages(type, { pageSize: 1, metadataOnly: true, signal }).next(),
+      ]);
+      const isRestored = page.done === true || isNewer(version, page.value.metadata.resourceVersion);
+      return !isRestored && this.reaches(latest, signal);
+    }).catch(() => false);
   }
 
   /** Drops the watch, and lists again. */

@@ -3,6 +3,7 @@ import { linkedAbortController } from '../../../operator/base/timing.ts';
 import type { KubeClient } from '../../../operator/kube/client.ts';
 import { connect } from '../../../operator/kube/connect.ts';
 import { ActiveLeadership } from '../../../operator/runtime/active-leadership.ts';
+import { Caches } from '../../../operator/runtime/cache/caches.ts';
 import type { Controller, Reconcilable, Leadership } from '../../../operator/runtime/controller.ts';
 import { createMetrics } from '../../../operator/runtime/metrics.ts';
 import { writeKubeconfig } from '../../sandbox/kubeconfig.ts';
@@ -38,12 +39,18 @@ export function runController(
     shard,
     watchTimeoutMs,
   };
-  const leadership = new ActiveLeadership(options, {
-    lost: stopping.signal,
-    assertHeld: () => undefined,
-    release: async () => {},
-  });
-  const running = leadership.run(stopping.signal);
+  const onRestart = (resource: string, cause: string) => options.metrics.watchRestarts.inc({ resource, cause });
+  const caches = new Caches({ client, log: quietLog, watchTimeoutMs, onRestart });
+  const leadership = new ActiveLeadership(
+    options,
+    {
+      lost: stopping.signal,
+      assertHeld: () => undefined,
+      release: async () => {},
+    },
+    caches,
+  );
+  const running = leadership.run(stopping.signal).finally(() => caches.stop());
   return suite.teardown.add({ leadership, stop: () => (stopping.abort(), running) });
 }
 

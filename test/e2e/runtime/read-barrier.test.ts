@@ -39,6 +39,13 @@ test('a cache has reached a write only once its watch has delivered it, with all
   expect(await informer.reaches(barrier.metadata.resourceVersion, AbortSignal.timeout(60_000))).toBe(true);
   expect(informer.store.get('barrier/first')).toBeDefined();
 
+  // A replica that takes over must find out that its watch has died, although new connections work.
+  expect(await informer.catchesUp()).toBe(true);
+  proxy.silenceOpenConnections();
+  client.transport.dropIdleConnections();
+  await create('by-the-last-leader');
+  expect(await informer.catchesUp()).toBe(false);
+
   // Our own write shows in the cache at once, which says nothing about the one before it.
   proxy.partition();
   await create('unseen');
