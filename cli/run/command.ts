@@ -20,7 +20,7 @@ export function register(program: Command): void {
 
 async function run(flags: RunFlags): Promise<void> {
   // By default V8 lets the heap grow to four times its live size. Ours is mostly long-lived caches, so that is waste.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=25');
   const stop = stopSignal();
   const { runOperator } = await import('../../operator/runtime/operator.ts');
   const settings: Settings = Object.fromEntries(
