@@ -1,7 +1,7 @@
 import { mergeLayers } from '../../../engines/json/merge.ts';
 import { seeded } from '../../support/seeded.ts';
 import { HarmWorld } from './harm-world.ts';
-import { Editor, loadBlocks } from './random-edits.ts';
+import { Editor, fieldsOf, loadBlocks } from './random-edits.ts';
 
 const MINUTE_MS = 60_000;
 
@@ -31,22 +31,16 @@ async function play(world: HarmWorld, edit: object[], isReverted: boolean, seen:
   return /DestroyDelayed|WindowClosed/.test(reason) ? 'what has been released is carried out' : undefined;
 }
 
-/** Edits each field of each block `rounds` times, and our own fields between them. It stops at the first violation. */
-export async function explore(blocks: ReturnType<typeof loadBlocks>, rounds: number) {
+/** Each seed edits the next field of the blocks, and sometimes one of our own. It stops at the first violation. */
+export async function explore(blocks: ReturnType<typeof loadBlocks>, runs: number, first = 1) {
   const seen = new Set<string>();
-  const fields = Object.entries(blocks).flatMap(([variant, own]) =>
-    Object.entries(own).flatMap(([block, schema]) =>
-      Object.keys(schema.properties).map((key) => ({ variant, block, schema, key })),
-    ),
-  );
-  let seed = 0;
-  for (let round = 0; round < rounds; round++) {
-    for (const { variant, block, schema, key } of fields) {
-      const editor = new Editor(seeded(++seed));
-      const edit = [editor.ofField(block, schema, key), editor.pick([0, 0, 0, 0, 1]) ? editor.ofOurs(variant) : {}];
-      const violated = await play(new HarmWorld(variant), edit, editor.pick([false, false, true]), seen);
-      if (violated) return { violated, seed, edit: JSON.stringify(edit), seen, edits: seed };
-    }
+  const fields = fieldsOf(blocks);
+  for (let seed = first; seed < first + runs; seed++) {
+    const { variant, block, schema, key } = fields[(seed - 1) % fields.length];
+    const editor = new Editor(seeded(seed));
+    const edit = [editor.ofField(block, schema, key), editor.pick([0, 0, 0, 0, 1]) ? editor.ofOurs(variant) : {}];
+    const violated = await play(new HarmWorld(variant), edit, editor.pick([false, false, true]), seen);
+    if (violated) return { violated, seed, edit: JSON.stringify(edit), seen };
   }
-  return { seen, edits: seed };
+  return { seen };
 }

@@ -245,9 +245,9 @@ async function play(run: Run) {
 }
 
 /** Stops at the first violation. `seen` says what the runs went through. */
-export async function explore(runs: number) {
+export async function explore(runs: number, first = 1) {
   const seen = new Set<string>();
-  for (let seed = 1; seed <= runs; seed++) {
+  for (let seed = first; seed < first + runs; seed++) {
     try {
       await play(new Run(seed, seen));
     } catch (error) {

@@ -118,3 +118,11 @@ export class Editor {
     return fields.kind && fields.apiVersion ? { ...fields, apiVersion: API_VERSIONS[fields.kind] ?? 'v1' } : fields;
   }
 }
+
+export function fieldsOf(blocks: ReturnType<typeof loadBlocks>) {
+  return Object.entries(blocks).flatMap(([variant, own]) =>
+    Object.entries(own).flatMap(([block, schema]) =>
+      Object.keys(schema.properties).map((key) => ({ variant, block, schema, key })),
+    ),
+  );
+}

@@ -2,6 +2,7 @@ import { RETRY_HOOK, failedHook } from '../../../crds/cluster-lifecycle/upgrade-
 import { hookJobType } from '../../../engines/upgrade/cluster/hooks/job.ts';
 import { HOOK_RECORD } from '../../../engines/upgrade/cluster/hooks/record.ts';
 import { explore as exploreWith } from './model.ts';
+import type { Scenario } from './model.ts';
 import { hold } from './model-judge.ts';
 
 const BEFORE = 'no upgrade starts past a before hook that has not succeeded';
@@ -25,7 +26,8 @@ interface Execution {
   deadline: number;
 }
 
-export const explore = (runs: number, first: number, whole) => exploreWith(runs, first, whole, withHooks);
+export const explore = (runs: number, first: number, scenario: Scenario) =>
+  exploreWith(runs, first, { whole: 'hosted', ...scenario }, withHooks);
 
 /** Gives whole sites hooks, and plays the Job controller: a Job succeeds, fails, or is deleted by somebody. */
 function withHooks(SiteClass) {

@@ -57,7 +57,9 @@ export class Store extends Cache {
 
   /** Writes some fields of the status, unless they are so already. */
   putStatus(object, fields: object, writer?: Cache) {
-    const status = { ...object.status, ...fields };
-    return JSON.stringify(status) === JSON.stringify(object.status) ? object : this.put({ ...object, status }, writer);
+    const isSo = ([key, value]) =>
+      value === object.status[key] || JSON.stringify(value) === JSON.stringify(object.status[key]);
+    if (object.status && Object.entries(fields).every(isSo)) return object;
+    return this.put({ ...object, status: { ...object.status, ...fields } }, writer);
   }
 }

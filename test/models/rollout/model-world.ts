@@ -16,6 +16,16 @@ const objectOf = ({ apiVersion, kind }, name: string, spec: object, labels = {})
   spec,
 });
 
+export type Opening = 'ahead' | 'unreachable' | 'behind' | 'paused' | 'closing' | 'relapsing' | 'forgetful' | 'stuck';
+
+/** The odds that an opening fixes. The run draws the rest. */
+const ODDS: Partial<Record<Opening, Record<string, number>>> = {
+  closing: { race: 8, time: 0 },
+  relapsing: { trouble: 16, time: 8, user: 0, commit: 0, race: 0, offline: 4, degraded: 4, failing: 0, stuck: 0 },
+  forgetful: { accident: 8, lose: 8, time: 1 },
+  stuck: { trouble: 8, time: 8, user: 8, stuck: 8, retarget: 8 },
+};
+
 /** A fleet with a random rollout, and all that its users and its clusters may do. */
 export class World {
   readonly random: () => number;
@@ -68,16 +78,41 @@ export class World {
   }
 
   /** Some runs begin in a state that chance seldom reaches. */
-  begin(state: 'ahead' | 'behind' | 'paused' | undefined) {
+  begin(state: Opening | undefined) {
     const first = this.sites.filter((site) => this.waveOf(site) === this.spec.waves[0]);
     if (state === 'paused') this.pause(true);
+    if (state === 'closing') this.approachFreeze();
+    if (state === 'relapsing') this.soakAlone(first.splice(1));
+    if (state === 'stuck') this.editWaves({ maxConcurrent: 1, maxFailures: 1 });
+    for (const [name, odds] of Object.entries(ODDS[state] ?? {})) this.odds.set(name, odds);
     for (const site of first) {
       const { running, cores } = site;
       // The first wave was installed at the release, or its files were left out of the commit.
-      if (state === 'ahead') Object.assign(site, { running: this.wantedBy(site), cores: this.coresWantedBy(site) });
+      if (state === 'ahead' || state === 'unreachable' || state === 'relapsing')
+        Object.assign(site, { running: this.wantedBy(site), cores: this.coresWantedBy(site) });
+      if (state === 'unreachable') site.isOnline = false;
       if (state === 'behind')
         this.edit(this.resourceOf(site), { spec: cores ? withCores(cores) : { version: running } });
     }
+  }
+
+  /** The first wave's proof rests on one member, so that its illness counts. */
+  private soakAlone(others: Site[]) {
+    this.editWaves({ soak: '3h' });
+    const ring = this.spec.waves.at(-1).name;
+    for (const site of others) this.edit(this.resourceOf(site), { metadata: { labels: { ring } } });
+  }
+
+  private editWaves(keys: object) {
+    this.spec.waves = this.spec.waves.map((wave) => ({ ...wave, ...keys }));
+    this.edit(this.rollout, { spec: { waves: this.spec.waves } });
+  }
+
+  /** A freeze begins in a minute, so that it can come between an admission and its use. */
+  private approachFreeze() {
+    this.spec.freezes = FREEZES;
+    this.edit(this.rollout, { spec: { freezes: FREEZES } });
+    this.now = Date.parse(this.pick(FREEZES).from) - MINUTE;
   }
 
   pick<T>(choices: T[]): T {

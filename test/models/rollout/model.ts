@@ -14,8 +14,21 @@ import { LightSite, VERSIONS, isOlder } from './model-site.ts';
 import type { Site } from './model-site.ts';
 import { StandaloneSite } from './model-standalone-site.ts';
 import { World } from './model-world.ts';
+import type { Opening } from './model-world.ts';
 
 const WHOLE_SITES = { standalone: StandaloneSite, hosted: HostedSite, checked: CheckedSite };
+/** How a run begins, by its seed's place in each twenty. */
+const OPENINGS: Record<number, Opening> = {
+  0: 'ahead',
+  3: 'behind',
+  6: 'relapsing',
+  8: 'forgetful',
+  10: 'ahead',
+  12: 'closing',
+  13: 'paused',
+  15: 'stuck',
+  17: 'unreachable',
+};
 const TURNS = 40;
 const MAX_SYNC_ROUNDS = 40;
 const MAX_CALM_ROUNDS = 200;
@@ -282,14 +295,18 @@ class Run {
   }
 }
 
-/**
- * Plays seeded runs until an invariant breaks. `seen` has the states and reasons that they came through. With `whole`,
- * the members are upgraded by the whole chain, through ManifestWorks or through HyperShift's objects.
- */
+export interface Scenario {
+  /** The members are upgraded by the whole chain, through ManifestWorks or through HyperShift's objects. */
+  whole?: keyof typeof WHOLE_SITES;
+  /** Every run begins so. */
+  opening?: Opening;
+}
+
+/** Plays seeded runs until an invariant breaks. `seen` has the states and reasons that they came through. */
 export async function explore(
   runs: number,
   first = 1,
-  whole?: keyof typeof WHOLE_SITES,
+  { whole, opening }: Scenario = {},
   extended = (SiteClass) => SiteClass,
 ) {
   const seen = new Set<string>();
@@ -297,7 +314,7 @@ export async function explore(
     const world = whole
       ? new World(seeded(seed), extended(WHOLE_SITES[whole]), 2, whole === 'hosted')
       : new World(seeded(seed), LightSite, 5);
-    if (!whole) world.begin(({ 0: 'ahead', 3: 'behind', 10: 'ahead', 13: 'paused' } as const)[seed % 20]);
+    world.begin(opening ?? (whole ? undefined : OPENINGS[seed % 20]));
     try {
       await new Run(world, seen, seed).play();
     } catch (error) {

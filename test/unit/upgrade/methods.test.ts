@@ -1,21 +1,17 @@
-import path from 'node:path';
 import { expect, test } from '@jest/globals';
 import { OWNER_HUB } from '../../../engines/lifecycle/model/annotations.ts';
 import { DEFAULT_SETTINGS } from '../../../engines/lifecycle/model/settings.ts';
-import { parseGraph } from '../../../engines/upgrade/index.ts';
+import type { Method } from '../../../engines/upgrade/cluster/method.ts';
+import { decide, parseGraph } from '../../../engines/upgrade/index.ts';
+import { methods } from '../../../engines/upgrade/methods/table.ts';
 import { VERSION_CLAIM, managedClusters, objectOf } from '../../sandbox/stand-ins/engines/support/resources.ts';
 import { graphOf } from '../../sandbox/stand-ins/managed-clusters/update-graph.ts';
 import { declaration } from '../../support/lifecycle-fixtures.ts';
-import { buildWith } from '../../support/mutation.ts';
-import { ASKED, RUNS } from './annotation-method/method.ts';
+import { ASKED, RUNS, byAnnotation } from './annotation-method/method.ts';
 
 test('a method in one folder and one table line takes a cluster along its path', async () => {
-  const folder = JSON.stringify(path.join(import.meta.dirname, 'annotation-method/method.ts'));
-  const { decide } = await buildWith(path.join(import.meta.dirname, '../../../engines/upgrade/index.ts'), {
-    file: 'methods/table.ts',
-    guard: 'Method[] = [',
-    by: `Method[] = [require(${folder}).byAnnotation, `,
-  });
+  // Jest loads the modules anew for each test file, so no other test sees this line of the table.
+  (methods as Method[]).unshift(byAnnotation);
   const graph = parseGraph(JSON.stringify(graphOf(['4.20.8', '4.20.9'], ['4.20.9', '4.21.1'])));
   const settings = { ...DEFAULT_SETTINGS, updateGraph: async () => ({ graph }) };
   const labels = { method: 'annotation' };
