@@ -1,12 +1,23 @@
-import { stringify } from 'yaml';
+import { CORE_SCHEMA, Type, dump } from 'js-yaml';
 import { escapeControls } from '../../operator/base/control-characters.ts';
 
-/** Quotes strings such as `on`, `no` and `52:54:00:11:22:33`, which a YAML 1.1 reader would take for other types. */
+/** What one YAML reader or another takes for a number, a time, a merge or a default. Go's also drops underscores. */
+const AMBIGUOUS =
+  /^([-+]?(0[box][\da-f_]+|[\d_]*\.?[\d_]*(e[-+]?[\d_]+)?|\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?)|\d{4}-\d\d?-\d\d?([t\s].*)?|<<|=)$/i;
+const ambiguous = new Type('!ambiguous', { kind: 'scalar', resolve: (text: string) => AMBIGUOUS.test(text) });
+const YAML_STYLE = {
+  schema: CORE_SCHEMA.extend({ implicit: [ambiguous] }),
+  quotingType: '"',
+  noRefs: true,
+  lineWidth: -1,
+} as const;
+
+/**
+ * Quotes strings such as `on`, `no` and `52:54:00:11:22:33`, which a YAML 1.1 reader would take for other types. The
+ * library that reads our YAML takes several times as long to print it.
+ */
 export function toYaml(documents: unknown[]): string {
-  const text = documents
-    .map((document) => stringify(document, { compat: 'yaml-1.1', aliasDuplicateObjects: false, lineWidth: 0 }))
-    .join('---\n');
-  return escapeControls(text);
+  return documents.map((document) => dump(document, YAML_STYLE)).join('---\n');
 }
 
 export function toJson(value: unknown): string {

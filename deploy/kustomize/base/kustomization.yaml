@@ -12,4 +12,4 @@ patches:
   - target:
       kind: Deployment
       name: fleetwright
-    patch: '[{"op":"replace","path":"/spec/template/spec/containers/0/env/0/value","value":"sentinel,cluster-lifecycle,fleet-rollout,log-gathering"}]'
+    patch: "[{\"op\":\"replace\",\"path\":\"/spec/template/spec/containers/0/env/0/value\",\"value\":\"sentinel,cluster-lifecycle,fleet-rollout,log-gathering\"}]"

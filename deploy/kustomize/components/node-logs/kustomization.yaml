@@ -7,4 +7,4 @@ patches:
   - target:
       kind: Deployment
       name: fleetwright
-    patch: '[{"op":"add","path":"/spec/template/spec/containers/0/env/-","value":{"name":"FLEETWRIGHT_NODE_LOGS","value":"true"}}]'
+    patch: "[{\"op\":\"add\",\"path\":\"/spec/template/spec/containers/0/env/-\",\"value\":{\"name\":\"FLEETWRIGHT_NODE_LOGS\",\"value\":\"true\"}}]"
