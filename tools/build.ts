@@ -2,7 +2,10 @@ import { readdirSync } from 'node:fs';
 import { chmod, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { build } from 'esbuild';
+import type { BuildOptions } from 'esbuild';
 import { buildDashboard } from './build-dashboard.ts';
+import { buildShortCommands } from './build-short-commands.ts';
+import { omitUnusedImports } from './bundle-omissions.ts';
 import { bundledLicenses } from './bundled-licenses.ts';
 import { root } from './project-files.ts';
 import { UNBUNDLED } from './unbundled.ts';
@@ -16,23 +19,27 @@ const workers = ['cli', 'controllers'].flatMap((folder) =>
     .map((file) => ({ in: path.join(folder, file), out: path.basename(file, '.ts') })),
 );
 
-await rm(outdir, { recursive: true, force: true });
-const { metafile } = await build({
+const options: BuildOptions = {
   absWorkingDir: root,
-  entryPoints: [{ in: 'cli/main.ts', out: 'fleetwright' }, ...workers],
-  outdir,
   bundle: true,
-  // Each dynamic import becomes a file that is read only when it is needed.
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20',
   // V8 keeps the source text of everything it loads. Names stay, for stack traces and profiles.
   minifyWhitespace: true,
   minifySyntax: true,
   external: UNBUNDLED,
-  // The Kubernetes client's node-fetch asks for Node's own, which prints a deprecation warning from Node 21 on.
-  alias: { punycode: 'punycode/punycode.js' },
+  plugins: [omitUnusedImports],
+  logLevel: 'warning',
+};
+
+await rm(outdir, { recursive: true, force: true });
+const { metafile } = await build({
+  ...options,
+  entryPoints: [{ in: 'cli/launcher.ts', out: 'fleetwright' }, ...workers],
+  outdir,
+  // Each dynamic import becomes a file that is read only when it is needed.
+  splitting: true,
+  format: 'esm',
   banner: {
     js: [
       '#!/usr/bin/env node',
@@ -41,8 +48,8 @@ const { metafile } = await build({
     ].join('\n'),
   },
   metafile: true,
-  logLevel: 'warning',
 });
+await buildShortCommands(options, outdir);
 await chmod(path.join(outdir, 'fleetwright.js'), 0o755);
 await writeFile(path.join(outdir, 'THIRD-PARTY-LICENSES.txt'), bundledLicenses(Object.keys(metafile.inputs)));
 

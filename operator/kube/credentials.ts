@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { RequestOptions } from 'node:https';
 import { isDeepStrictEqual } from 'node:util';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
+import { newClusters, newUsers } from '@kubernetes/client-node/dist/config_types.js';
 import { errorMessage } from '../base/errors.ts';
 import { LoginFailed } from './api-error.ts';
 import { pluginCredential } from './exec-plugin.ts';
@@ -124,18 +125,17 @@ export class CredentialSource {
   }
 }
 
+/** The bundle has only what this needs of the library: see `tools/bundle-omissions.ts`. Our transport sees to the proxy. */
 function libraryConfig({ cluster }: KubeContext, user: UserEntry): KubeConfig {
   // The library refuses plain HTTP, as `kubectl proxy` serves it, unless told that nothing is verified.
   const plainHttp = cluster.server.startsWith('http:') ? { 'insecure-skip-tls-verify': true } : {};
   const config = new KubeConfig();
-  config.loadFromString(
-    JSON.stringify({
-      clusters: [{ name: 'current', cluster: { ...cluster, ...plainHttp } }],
-      users: [{ name: 'current', user }],
-      contexts: [{ name: 'current', context: { cluster: 'current', user: 'current' } }],
-      'current-context': 'current',
-    }),
-  );
+  config.loadFromOptions({
+    clusters: newClusters([{ name: 'current', cluster: { ...cluster, ...plainHttp, 'proxy-url': undefined } }]),
+    users: newUsers([{ name: 'current', user }]),
+    contexts: [{ name: 'current', cluster: 'current', user: 'current' }],
+    currentContext: 'current',
+  });
   return config;
 }
 
