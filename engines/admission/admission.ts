@@ -26,6 +26,13 @@ export function admission(kind: AnyKind): (resource: unknown) => Admission {
     properties: { ...root.properties, metadata: metadataSchema, status },
   };
   const checkKeywords = keywordErrors(schema);
+  const defaulted = new Map<Schema, [string, Schema][]>();
+  const defaultedFields = (node: Schema): [string, Schema][] => {
+    const fields =
+      defaulted.get(node) ?? Object.entries(node.properties ?? {}).filter(([, field]) => field.default !== undefined);
+    defaulted.set(node, fields);
+    return fields;
+  };
   return (resource) => {
     const unknownKeys: FieldError[] = [];
     const ruled: { schema: Schema; value: unknown; path: Path }[] = [];
@@ -39,18 +46,18 @@ export function admission(kind: AnyKind): (resource: unknown) => Admission {
     };
     const pruneFields = (node: Schema, fields: Record<string, unknown>, path: Path): unknown => {
       const known = node.properties ?? {};
+      const entries: [string, unknown][] = [];
       // A default of `{}` gets the defaults of its own fields in turn.
-      const defaults = Object.entries(known)
-        .filter(([key, field]) => field.default !== undefined && (fields[key] ?? null) === null)
-        .map(([key, field]) => [key, prune(field, field.default, [...path, key])] as const);
-      const entries = Object.entries(fields).flatMap(([key, value]): [string, unknown][] => {
+      for (const [key, field] of defaultedFields(node))
+        if ((fields[key] ?? null) === null) entries.push([key, prune(field, field.default, [...path, key])]);
+      for (const [key, value] of Object.entries(fields)) {
         const field = Object.hasOwn(known, key) ? known[key] : node.additionalProperties;
-        if (field) return value === null ? [] : [[key, prune(field, value, [...path, key])]];
-        if (node['x-kubernetes-preserve-unknown-fields']) return [[key, value]];
-        unknownKeys.push({ path: [...path, key], problem: unknownKey(Object.keys(known)) });
-        return [];
-      });
-      return Object.fromEntries([...defaults, ...entries]);
+        if (field) {
+          if (value !== null) entries.push([key, prune(field, value, [...path, key])]);
+        } else if (node['x-kubernetes-preserve-unknown-fields']) entries.push([key, value]);
+        else unknownKeys.push({ path: [...path, key], problem: unknownKey(Object.keys(known)) });
+      }
+      return Object.fromEntries(entries);
     };
     const object = prune(schema, resource, []);
     const errors = [...unknownKeys, ...checkKeywords(object)];

@@ -1,5 +1,6 @@
 import { Ajv } from 'ajv';
 import type { ErrorObject, ValidateFunction } from 'ajv';
+import { isRecord } from '../../crds/base/object.ts';
 import { MAC_ADDRESS, TIME, dnsLabel, objectName } from '../../crds/base/schema.ts';
 import { typeWords } from '../../crds/base/type-words.ts';
 import { VERSION } from '../../crds/cluster-lifecycle/shared-fields.ts';
@@ -15,24 +16,46 @@ const patternWords = new Map([
   [objectName({}).pattern, 'lower-case letters, digits, dashes and dots'],
 ]);
 
-/** Checks types, patterns, limits and required fields. */
+/** The keywords that lead to other nodes, and those that check nothing. */
+const NOT_CHECKED_HERE = /^(properties|additionalProperties|items|description|default|x-kubernetes-.*)$/;
+
+/**
+ * Checks types, patterns, limits and required fields. Each node of the schema is compiled when a value first reaches it,
+ * because files use few of a CRD's fields, and compiling them all takes as long as checking hundreds of resources.
+ */
 export function keywordErrors(schema: Schema): (value: unknown) => FieldError[] {
   const options = { allErrors: true, verbose: true, strict: false, validateSchema: false, validateFormats: false };
   // Tidying the generated code takes longer than it saves in one command.
-  const compile = (): ValidateFunction => new Ajv({ ...options, code: { optimize: false } }).compile(schema);
-  let validate: ValidateFunction | undefined;
-  return (value) => {
-    // Compiling takes as long as checking hundreds of resources, and the files may hold none of this kind.
-    validate ??= compile();
-    const errors = validate(value) ? [] : (validate.errors ?? []);
-    return errors.filter(({ keyword }) => keyword !== 'propertyNames').map((error) => errorOf(error, value));
+  const ajv = new Ajv({ ...options, meta: false, code: { optimize: false } });
+  const compiled = new Map<Schema | string, ValidateFunction>();
+  const compile = (node: Schema): ValidateFunction => {
+    const own = Object.fromEntries(Object.entries(node).filter(([keyword]) => !NOT_CHECKED_HERE.test(keyword)));
+    const text = JSON.stringify(own);
+    const validate = compiled.get(text) ?? ajv.compile(own);
+    compiled.set(text, validate).set(node, validate);
+    return validate;
   };
+  const check = (node: Schema, value: unknown, path: Path, errors: FieldError[]): FieldError[] => {
+    const validate = compiled.get(node) ?? compile(node);
+    for (const error of validate(value) ? [] : (validate.errors ?? []))
+      if (error.keyword !== 'propertyNames') errors.push(errorOf(error, value, path));
+    const { items, properties = {}, additionalProperties } = node;
+    if (items && Array.isArray(value)) value.forEach((item, index) => check(items, item, [...path, index], errors));
+    if (!isRecord(value)) return errors;
+    for (const key of Object.keys(value)) {
+      const field = Object.hasOwn(properties, key) ? properties[key] : additionalProperties;
+      if (field && value[key] !== undefined) check(field, value[key], [...path, key], errors);
+    }
+    return errors;
+  };
+  return (value) => check(schema, value, [], []);
 }
 
-function errorOf(error: ErrorObject, root: unknown): FieldError {
-  const path: Path = [];
+function errorOf(error: ErrorObject, value: unknown, place: Path): FieldError {
+  const inside: Path = [];
   for (const part of error.instancePath.split('/').slice(1))
-    path.push(Array.isArray(at(root, ...path)) ? Number(part) : part.replaceAll('~1', '/').replaceAll('~0', '~'));
+    inside.push(Array.isArray(at(value, ...inside)) ? Number(part) : part.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const path = [...place, ...inside];
   if (error.keyword === 'required') path.push(String(error.params.missingProperty));
   if (error.propertyName === undefined) return { path, problem: problemOf(error) };
   return { path: [...path, error.propertyName], problem: 'is not a valid key, such as example.com/team' };

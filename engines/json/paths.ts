@@ -42,6 +42,13 @@ export function omit(fields: Fields, keys: readonly string[]): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([key]) => !keys.includes(key)));
 }
 
+export function mapValues(fields: Fields, change: (value: unknown, key: string) => unknown): Fields {
+  // Copying first keeps the object's shape, which is several times faster than building one from entries.
+  const copy = { ...fields };
+  for (const key of Object.keys(copy)) copy[key] = change(copy[key], key);
+  return copy;
+}
+
 export function pathText(path: Path): string {
   return path.map((part, index) => (typeof part === 'number' ? `[${part}]` : index > 0 ? `.${part}` : part)).join('');
 }

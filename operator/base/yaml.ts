@@ -1,5 +1,5 @@
-import { LineCounter, isAlias, isCollection, isNode, isPair, isScalar, parseAllDocuments, visit } from 'yaml';
-import type { Document, ScalarTag, Tags } from 'yaml';
+import { LineCounter, isAlias, isCollection, isMap, isNode, isPair, isScalar, parseAllDocuments } from 'yaml';
+import type { Document, ScalarTag, Tags, YAMLMap } from 'yaml';
 import { errorMessage } from './errors.ts';
 
 /**
@@ -48,8 +48,9 @@ export function parseYaml(text: string, dialect: YamlDialect): unknown[] {
     });
     return (dialect === 'kubeconfig' ? documents.slice(0, 1) : documents).map((document) => {
       if (document.errors[0]) throw document.errors[0];
-      if (dialect !== 'kubeconfig') refuseRepeatedKeys(document, lineCounter);
-      inlineAliases(document, budget);
+      inlineAliases(document, budget, (map) => {
+        if (dialect !== 'kubeconfig') refuseRepeatedKeys(map, lineCounter);
+      });
       return asJson(document.toJS(), 0);
     });
   } catch (error) {
@@ -65,24 +66,21 @@ function noBreakSpaceHint(text: string): string {
   return index >= 0 ? ` Line ${index + 1} has a no-break space: type a plain one.` : '';
 }
 
-function refuseRepeatedKeys(document: Document, lines: LineCounter): void {
-  visit(document, {
-    Map(_key, { items }) {
-      const seen = new Set<unknown>();
-      for (const key of items.map((item) => item.key).filter(isScalar)) {
-        const { line } = lines.linePos(key.range?.[0] ?? 0);
-        if (seen.has(key.value)) throw new Error(`the key ${String(key.value)} is repeated at line ${line}`);
-        seen.add(key.value);
-      }
-    },
-  });
+function refuseRepeatedKeys({ items }: YAMLMap, lines: LineCounter): void {
+  const seen = new Set<unknown>();
+  for (const { key } of items) {
+    if (!isScalar(key)) continue;
+    if (seen.has(key.value))
+      throw new Error(`the key ${String(key.value)} is repeated at line ${lines.linePos(key.range?.[0] ?? 0).line}`);
+    seen.add(key.value);
+  }
 }
 
 /**
  * Replaces each alias with its anchor's node, and charges that node's full size to the budget before anything is
  * copied. The library's own limit counts uses and not size, and it searches the whole document for each alias.
  */
-function inlineAliases(document: Document, budget: { nodesLeft: number }): void {
+function inlineAliases(document: Document, budget: { nodesLeft: number }, checkMap: (map: YAMLMap) => void): void {
   const anchors = new Map<string, { node: unknown; size?: number }>();
   let total = 0;
   const inline = (node: unknown): unknown => {
@@ -95,6 +93,7 @@ function inlineAliases(document: Document, budget: { nodesLeft: number }): void 
       if (budget.nodesLeft >= 0) return target.node;
       throw new Error(`its aliases expand to over ${MAX_ALIASED_NODES} nodes. Put what is shared in fewer places`);
     }
+    if (isMap(node)) checkMap(node);
     const entry: { node: unknown; size?: number } = { node };
     if (isNode(node) && node.anchor) anchors.set(node.anchor, entry);
     const before = total;
