@@ -35,6 +35,8 @@ export const lifecycleReasons: ReasonTable = Object.fromEntries(
     ...providers.map((provider) => provider.reasons ?? {}),
   ].flatMap((table) => Object.entries(table)),
 );
+/** Deciding any cluster reads these kinds, whatever its provider. */
+export const rootTypes = providers.map(({ rootType }) => rootType);
 export const wholeNumberPaths = wholeNumbersOf(catalog);
 
 /** The keys of `install` that the providers add, for code that writes a whole spec. */

@@ -1,4 +1,5 @@
-import type { Ref, Source } from '../model/objects.ts';
+import { at } from '../../json/paths.ts';
+import type { Live, Ref, Rendering, Source } from '../model/objects.ts';
 import type { Catalog, ChainStep, Cluster, Provider } from '../model/provider.ts';
 
 /** What a cluster's steps have declared that they read and write. */
@@ -15,6 +16,20 @@ export function inventory(cluster: Cluster): Ref[] {
 /** Every Secret that the user keeps for the cluster. */
 export function sources(cluster: Cluster): Source[] {
   return stepsOf(cluster).flatMap((step) => step.sources?.(cluster) ?? []);
+}
+
+/** What a decision adds to the hub's objects as it goes. A provider is not shown any of it. */
+const FINDINGS = ['claims', 'harms', 'allows', 'upgrade'];
+const renderings = new WeakMap<Cluster, { live: Live; rendering: Rendering }>();
+
+/** The provider's objects. The harms, the guard and the cluster step each ask for them, and get the same answer. */
+export function providerObjects(cluster: Cluster, live: Live): Rendering {
+  const last = renderings.get(cluster);
+  const isSame = (key: string): boolean => at(live, key) === at(last?.live, key) || FINDINGS.includes(key);
+  if (last && Object.keys(live).every(isSame) && Object.keys(last.live).every(isSame)) return last.rendering;
+  const rendering = cluster.provider.objects(cluster, live);
+  renderings.set(cluster, { live, rendering });
+  return rendering;
 }
 
 /** The names of one chain's steps, as status lists them. Without a provider, they are those of the default one. */

@@ -35,7 +35,7 @@ export async function observe(hub: HubReader, cluster: Cluster, settings: Settin
   ];
   const refs = [
     ...named,
-    ...inventory(cluster),
+    ...inventory(cluster).filter(({ isOnlyCleanedUp }) => !isOnlyCleanedUp || cluster.state === 'absent'),
     ...kept,
     ...(cluster.provider.placement.traces?.(cluster, root) ?? []),
     ...read,
@@ -78,7 +78,8 @@ export async function observe(hub: HubReader, cluster: Cluster, settings: Settin
 /** A hub that holds nothing but these objects, and on which no harm is allowed. */
 export function emptyHub(settings: Settings, objects = new Map<string, Manifest>()): Observed {
   const found = { hubCluster: undefined, root: undefined, roots: [], related: [], unserved: [], manifestTypes: [] };
-  return { ...settings, ...found, now: 0, objects, claims: new Map(), harms: [], allows: () => false };
+  // On Node 20, an object that begins with a spread and then gains keys takes twenty times as long to make.
+  return Object.assign({}, settings, found, { now: 0, objects, claims: new Map(), harms: [], allows: () => false });
 }
 
 /**

@@ -64,8 +64,8 @@ export function mergeIn(catalog: Catalog, resource: ClusterLifecycle, profileNam
   const withDrops = layers.flatMap((layer) => (layer ? [provider.spec?.displaces?.(layer), layer] : []));
   const install = mergeLayers(...withDrops) as InstallLayer;
   return {
-    ...shared,
     name: metadata.name,
+    ...shared,
     state: spec.state ?? 'present',
     releaseImage: releaseImage(install, shared.version),
     provider,

@@ -12,6 +12,8 @@ export interface Ref extends ObjectName {
   isOptional?: boolean;
   /** It is deleted together with the root, so cleanup leaves it alone. */
   goesWithRoot?: boolean;
+  /** The spec no longer asks for it, so only cleanup needs to know whether it exists. */
+  isOnlyCleanedUp?: boolean;
   /** Its contents exist nowhere else, so a backup of the hub must have it. */
   isIrreplaceable?: boolean;
 }
@@ -117,6 +119,6 @@ export function liveObject(live: Pick<Live, 'objects'>, ref: Ref): Manifest | un
 }
 
 export function desire({ type, name, namespace }: Ref, body: Record<string, unknown> = {}): Desired {
-  const metadata = { ...(body.metadata as object | undefined), name, ...(namespace && { namespace }) };
+  const metadata = Object.assign({}, body.metadata as object | undefined, namespace ? { name, namespace } : { name });
   return { type, object: { apiVersion: type.apiVersion, kind: type.kind, ...body, metadata } };
 }

@@ -22,7 +22,7 @@ export function source(field: string, reference: Partial<ObjectName> | undefined
 }
 
 export function credential(cluster: Cluster, keys: string[] = []): Source {
-  return { ...source('install.credential', cluster.install.credential, keys), tenant: synTenant(cluster) };
+  return { tenant: synTenant(cluster), ...source('install.credential', cluster.install.credential, keys) };
 }
 
 /** An administrator takes a cluster from its tenant by removing the UID, or by naming another namespace's credential. */

@@ -126,9 +126,9 @@ function isEmpty(value: unknown): boolean {
 }
 
 function annotated(object: Manifest, added: Record<string, string | undefined>): Manifest {
-  const annotations = { ...object.metadata.annotations };
+  const annotations = Object.assign({}, object.metadata.annotations);
   for (const [name, value] of Object.entries(added)) if (value !== undefined) annotations[name] = value;
-  return isEmpty(annotations) ? object : { ...object, metadata: { ...object.metadata, annotations } };
+  return isEmpty(annotations) ? object : { ...object, metadata: Object.assign({}, object.metadata, { annotations }) };
 }
 
 /** A wait for an accepted delete to finish, which becomes a stall when it has lasted too long. */

@@ -28,7 +28,11 @@ export function differences(before: KubeObject, after: KubeObject): Difference[]
 
 function essence(object: KubeObject): unknown {
   const { labels = {}, annotations, finalizers } = object.metadata;
-  const metadata = { labels, finalizers, annotations: { ...annotations, [LAST_APPLIED]: null, [DIGEST]: null } };
+  const metadata = {
+    labels,
+    finalizers,
+    annotations: mergeLayers(annotations, { [LAST_APPLIED]: null, [DIGEST]: null }),
+  };
   const merged = mergeLayers(object, { metadata: null, status: null }, { metadata });
   // In a layer of ours, a stored null removes a profile's value. Anywhere else it is the same as no value.
   const isLayer = at(object, 'spec', 'install') !== undefined && apiGroup(object) === API_GROUP;

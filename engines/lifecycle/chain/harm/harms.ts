@@ -12,6 +12,7 @@ import type { Cluster } from '../../model/provider.ts';
 import { desiredCopies } from '../../model/secrets.ts';
 import type { Observed, Write } from '../../model/step.ts';
 import { writeFor } from '../../model/writes.ts';
+import { providerObjects } from '../inventory.ts';
 import { declaredManifests, desiredManifest } from '../manifests.ts';
 import { ifServed } from '../reader.ts';
 import type { HubReader } from '../reader.ts';
@@ -48,7 +49,7 @@ function appliedManifests(cluster: Cluster, { manifestTypes }: Observed): Desire
 }
 
 function ownObjects(cluster: Cluster, observed: Observed): Desired[] {
-  return [...desiredCopies(cluster, observed), ...cluster.provider.objects(cluster, observed).objects];
+  return [...desiredCopies(cluster, observed), ...providerObjects(cluster, observed).objects];
 }
 
 /** The settings among these harms, each with the digest of its new value. */

@@ -10,6 +10,7 @@ import type { Desired } from '../../model/objects.ts';
 import type { ChainStep, Cluster } from '../../model/provider.ts';
 import { converge, onlyIfNew, refuseOverwrite, terminating } from '../../model/writes.ts';
 import { usedObjects } from '../claims.ts';
+import { providerObjects } from '../inventory.ts';
 
 export const clusterObjects: ChainStep = {
   name: 'cluster',
@@ -26,7 +27,7 @@ export const clusterObjects: ChainStep = {
         message: `spec.state is present, but a detach had begun and must finish first. ${blocker.message}`,
       };
     }
-    const { objects, held } = cluster.provider.objects(cluster, observed);
+    const { objects, held } = providerObjects(cluster, observed);
     const leftover = observed.root ? undefined : observed.roots[0];
     if (leftover)
       return wait(
@@ -38,7 +39,7 @@ export const clusterObjects: ChainStep = {
     const guarded = objects.map((desired) => {
       if (isRoot(desired)) return onlyIfNew(cluster, recordingUses(cluster, desired));
       // If the root was replaced meanwhile, a ManagedCluster with our annotation would claim someone else's cluster.
-      return observed.root ? { ...desired, preconditions: [root] } : desired;
+      return observed.root ? Object.assign({}, desired, { preconditions: [root] }) : desired;
     });
     const plan = refuseOverwrite(cluster, observed, converge(cluster, observed, guarded));
     if (plan?.do !== 'apply' || observed.root) return plan ?? held;

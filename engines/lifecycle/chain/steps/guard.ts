@@ -14,7 +14,7 @@ import type { Action, Observed, StepResult } from '../../model/step.ts';
 import { writeFor } from '../../model/writes.ts';
 import { keepCommand, protectors } from '../harm/brake-messages.ts';
 import { missingCluster } from '../history.ts';
-import { sources } from '../inventory.ts';
+import { providerObjects, sources } from '../inventory.ts';
 import { beyondLimits } from '../limits.ts';
 import { tearDown } from '../retry.ts';
 import { namespaceOwnerRef } from '../warnings.ts';
@@ -173,7 +173,7 @@ function unfitSpec(cluster: Cluster, observed: Observed): StepResult {
 function immutableChange(cluster: Cluster, observed: Observed): AnyBlocker | undefined {
   const conflict = cluster.provider.ownership?.conflict?.(cluster, observed);
   if (conflict || !observed.root) return conflict;
-  for (const desired of cluster.provider.objects(cluster, observed).objects) {
+  for (const desired of providerObjects(cluster, observed).objects) {
     const { immutable, object } = desired;
     const live = observed.objects.get(keyOf(object));
     const write = immutable && live && !isTerminating(live) ? writeFor(cluster, observed, desired) : undefined;

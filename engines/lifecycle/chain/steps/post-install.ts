@@ -20,7 +20,10 @@ export const postInstall: ChainStep = {
   kinds: [{ type: jobType, access: 'delete' }],
   sources: (cluster) => [urlSource(cluster) ?? []].flat(),
   // The copy is listed even after `postInstall` has left the spec, so that cleanup still removes it.
-  writes: (cluster) => [urlCopyRef(cluster), ...(cluster.install.postInstall ? [jobRef(cluster)] : [])],
+  writes: (cluster) =>
+    cluster.install.postInstall
+      ? [urlCopyRef(cluster), jobRef(cluster)]
+      : [{ isOnlyCleanedUp: true, ...urlCopyRef(cluster) }],
   preview(cluster, live) {
     const url = urlSource(cluster);
     return url

@@ -20,11 +20,11 @@ const SSH_FILE = 'id_rsa.pub';
 const ASK = 'set install.replaceNodesOnSSHKeyChange to true';
 
 export function etcdKeyRef(cluster: HyperShiftCluster): Ref {
-  return { ...secretRef(cluster, 'etcd-encryption-key'), isIrreplaceable: true };
+  return { isIrreplaceable: true, ...secretRef(cluster, 'etcd-encryption-key') };
 }
 
 export function sshKeyRef(cluster: HyperShiftCluster): Ref {
-  return { ...secretRef(cluster, 'ssh-key'), isIrreplaceable: true };
+  return { isIrreplaceable: true, ...secretRef(cluster, 'ssh-key') };
 }
 
 /**
