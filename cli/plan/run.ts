@@ -26,6 +26,7 @@ import { addCompanions } from './companions.ts';
 import { planFleet } from './fleet.ts';
 import { planMarkdown } from './markdown.ts';
 import { prunedResources } from './pruning.ts';
+import { secretReader } from './secret-reader.ts';
 import { planText } from './text.ts';
 import type { FleetPlan } from './text.ts';
 
@@ -65,7 +66,8 @@ export async function plan(flags: PlanFlags): Promise<void> {
       updateGraph: graphUrl ? graphLookup(graphUrl, new AbortController().signal, Date.now) : undefined,
       hubName: flags.hubName ?? hubNameOrDefault(published),
     };
-    const listing = listingReader(uncachedReader(client), client, files.clusters.length);
+    const listing = secretReader(listingReader(uncachedReader(client), client, files.clusters.length), client);
+    listing.expect(files.clusters.length);
     const reader = new PartialReader(listing, planRbacRules);
     const hub = new OverlayReader(reader);
     const changedSecrets = await addCompanions(hub, files.others, namespace);
