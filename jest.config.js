@@ -4,20 +4,23 @@ import process from 'node:process';
 process.env.GOGC ??= '400';
 
 const typescript = {
-  testEnvironment: 'node',
-  extensionsToTreatAsEsm: ['.ts'],
-  transform: { '\\.ts$': '<rootDir>/test/support/transform.js' },
+  testRunner: '<rootDir>/test/support/jest/runner.js',
+  transform: {},
+  injectGlobals: false,
+  // The tests share Node's own `process`, whose streams would stop without it.
+  fakeTimers: { doNotFake: ['nextTick'] },
 };
 const sandboxed = {
   ...typescript,
-  globalSetup: '<rootDir>/test/support/global-setup.js',
-  globalTeardown: '<rootDir>/test/support/global-teardown.js',
+  globalSetup: '<rootDir>/test/support/jest/global-setup.js',
+  globalTeardown: '<rootDir>/test/support/jest/global-teardown.js',
 };
 
 export default {
   testTimeout: 120_000,
-  // The end-to-end suites mostly wait, so three fit on two cores.
-  maxWorkers: 3,
+  // The end-to-end suites often wait, so four fit on two cores.
+  maxWorkers: 4,
+  testSequencer: '<rootDir>/test/support/jest/sequencer.js',
   projects: [
     { ...typescript, displayName: 'unit', roots: ['<rootDir>/test/unit'] },
     { ...typescript, displayName: 'models', roots: ['<rootDir>/test/models'] },

@@ -116,8 +116,8 @@ async function bundle(entryPoint: string, guards: Guard[]) {
     format: 'cjs',
     platform: 'node',
     packages: 'external',
-    // Jest's require cannot load p-map, an ES module, and would give croner another realm's Date than the model's.
-    alias: Object.fromEntries(['p-map', 'croner'].map((name) => [name, require.resolve(name)])),
+    // It is an ES module, whose default export the bundle's `require` would miss.
+    alias: { 'p-map': require.resolve('p-map') },
     plugins: [{ name: 'seams', setup: (on) => on.onLoad({ filter: /\.ts$/ }, load) }],
   });
   return { evaluate: runInThisContext(`(module, require, __seam) => {${outputFiles[0].text}\n}`), filesOf };

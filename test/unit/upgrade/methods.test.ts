@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { OWNER_HUB } from '../../../engines/lifecycle/model/annotations.ts';
 import { DEFAULT_SETTINGS } from '../../../engines/lifecycle/model/settings.ts';
 import type { Method } from '../../../engines/upgrade/cluster/method.ts';
@@ -9,9 +9,11 @@ import { graphOf } from '../../sandbox/stand-ins/managed-clusters/update-graph.t
 import { declaration } from '../../support/lifecycle-fixtures.ts';
 import { ASKED, RUNS, byAnnotation } from './annotation-method/method.ts';
 
+// The worker's later test files share the table.
+beforeAll(() => void (methods as Method[]).unshift(byAnnotation));
+afterAll(() => void (methods as Method[]).shift());
+
 test('a method in one folder and one table line takes a cluster along its path', async () => {
-  // Jest loads the modules anew for each test file, so no other test sees this line of the table.
-  (methods as Method[]).unshift(byAnnotation);
   const graph = parseGraph(JSON.stringify(graphOf(['4.20.8', '4.20.9'], ['4.20.9', '4.21.1'])));
   const settings = { ...DEFAULT_SETTINGS, updateGraph: async () => ({ graph }) };
   const labels = { method: 'annotation' };

@@ -1,9 +1,9 @@
 import process from 'node:process';
-import { tsImport } from 'tsx/esm/api';
+import './register.js';
 
 /** Starts the one sandbox that the suites share. */
 export default async function setUp() {
-  const { startSandbox } = await tsImport('../sandbox/sandbox.ts', import.meta.url);
+  const { startSandbox } = await import('../../sandbox/sandbox.ts');
   const sandbox = await startSandbox();
   const { hub, installation, engineCrds } = sandbox;
   globalThis.fleetwrightSandbox = sandbox;
