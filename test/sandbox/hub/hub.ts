@@ -1,5 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { createReadStream, statSync } from 'node:fs';
 import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import type { KubeClient } from '../../../operator/kube/client.ts';
 import { connect } from '../../../operator/kube/connect.ts';
 import { asDocuments } from '../files.ts';
@@ -54,6 +55,11 @@ export class Hub {
     return { KUBECONFIG: this.access.kubeconfig, KUBECACHEDIR: path.join(this.access.directory, 'kubectl-cache') };
   }
 
+  /** Where the audit log ends now. */
+  get auditOffset(): number {
+    return statSync(this.access.auditLog, { throwIfNoEntry: false })?.size ?? 0;
+  }
+
   /** Its stdout. It throws, with kubectl's message, on failure. */
   kubectl(args: string[], options?: RunOptions): Promise<string> {
     return run(this.kubectlPath, args, { ...options, env: this.env });
@@ -83,10 +89,11 @@ export class Hub {
 
   /**
    * Every write that a ServiceAccount has sent, accepted or not, oldest first. The log of a whole run has many megabytes,
-   * so `mentioning` saves parsing the lines that lack some text.
+   * so `mentioning` saves parsing the lines that lack some text, and `start` saves reading those before an `auditOffset`.
    */
-  async auditedWrites(mentioning = ''): Promise<AuditedWrite[]> {
-    const lines = (await readFile(this.access.auditLog, 'latin1')).split('\n').slice(0, -1);
+  async auditedWrites(mentioning = '', start = 0): Promise<AuditedWrite[]> {
+    const log = await buffer(createReadStream(this.access.auditLog, { start, highWaterMark: 2 ** 20 }));
+    const lines = log.toString('latin1').split('\n').slice(0, -1);
     return lines
       .filter((line) => line.includes(mentioning))
       .map((line) => {

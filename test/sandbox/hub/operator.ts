@@ -41,11 +41,14 @@ export class Operator {
   readonly spawnedAt = performance.now();
   private readonly hub: Hub;
   private readonly teardown: Teardown;
+  /** Taken in the tick of the spawn, long before the process can write. */
+  private readonly auditOffset: number;
 
   private constructor(parts: Pick<Operator, 'process' | 'archiveDir' | 'tokenFile'>, hub: Hub, teardown: Teardown) {
     ({ process: this.process, archiveDir: this.archiveDir, tokenFile: this.tokenFile } = parts);
     this.hub = hub;
     this.teardown = teardown;
+    this.auditOffset = hub.auditOffset;
   }
 
   static start(hub: Hub, installation: Installation, options: OperatorOptions = {}): Promise<Operator> {
@@ -114,7 +117,7 @@ export class Operator {
   /** What this process has sent to the API server, apart from its Lease. */
   async writes(): Promise<AuditedWrite[]> {
     const { identity } = this;
-    const writes = await this.hub.auditedWrites(identity);
+    const writes = await this.hub.auditedWrites(identity, this.auditOffset);
     return writes.filter(({ userAgent, resource }) => userAgent.includes(identity) && resource !== 'leases');
   }
 
