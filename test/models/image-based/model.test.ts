@@ -25,8 +25,8 @@ const guards: Guard[] = [
   ['the resourceVersion of an abort', EARLY, { requestWork: withArguments((cluster, run, options) => [cluster, run, { ...options, resourceVersion: undefined }]) }],
   ['the rollback window', EARLY, { 'image-based/#windowEnd': withResult((end) => end && 0) }],
   ['the record of a failure', LOOP, { 'image-based/#withFailure': () => (record) => record }],
-  ['the hold under the standard method', LOOP, { 'image-based/#serves': withArguments((cluster) => [{ ...cluster, version: 'none that has failed' }]) }],
-  ['the rollback after a failed check', 'a failed release is rolled back', { causeForRollback: returning(undefined) }],
+  ['the hold under the standard method', LOOP, { 'image-based/#serves': withArguments((cluster) => [{ ...cluster, version: 'none that has failed' }]) }, { fault: 'hook', switchesMethod: true }],
+  ['the rollback after a failed check', 'a failed release is rolled back', { causeForRollback: returning(undefined) }, { fault: 'check' }],
   ['the removal of the import annotation', 'no import annotation is left behind', { 'image-based/#store': withResult(keepingImportOff) }],
 ];
 

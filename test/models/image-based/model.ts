@@ -25,6 +25,13 @@ const NO_IMPORT = 'import.open-cluster-management.io/disable-auto-import';
 const HOLDS = ['health', 'pull', 'reboot', 'agentStart', 'stabilize'] as const;
 const FAILURES = ['pull', 'backup', 'restore'] as const;
 
+interface Scenario {
+  /** What is wrong with NEW in every run. */
+  fault?: World['fault'];
+  /** People change the upgrade's method far more often. */
+  switchesMethod?: boolean;
+}
+
 class World {
   readonly store = new Store();
   readonly profile = { spec: {} };
@@ -33,9 +40,10 @@ class World {
   private readonly random: () => number;
   private readonly seen: Set<string>;
   /** What is wrong with NEW. */
-  private readonly fault: 'none' | 'hook' | 'check';
+  readonly fault: 'none' | 'hook' | 'check';
   /** A run has restores of the hub or an admin on the cluster. With both, nothing might remember a rollback. */
   private readonly hasRestores: boolean;
+  private readonly methodSwitches: number;
   private backup: object[] | undefined;
   private wasRestored = false;
 
@@ -50,9 +58,10 @@ class World {
   private isShutForGood = false;
   private mustRollBack = false;
 
-  constructor(seed: number, seen: Set<string>) {
+  constructor(seed: number, seen: Set<string>, { fault, switchesMethod }: Scenario) {
     [this.random, this.seen] = [seeded(seed), seen];
-    this.fault = this.pick(['none', 'none', 'hook', 'check']);
+    this.fault = this.pick(fault ? [fault] : ['none', 'none', 'hook', 'check']);
+    this.methodSwitches = switchesMethod ? 6 : 1;
     this.hasRestores = seed % 4 === 0;
   }
 
@@ -144,6 +153,7 @@ class World {
     const { upgrade } = this.resourceOf().status ?? {};
     const flip = (spec: object, back: object, isSo: boolean) => this.edit({ spec: isSo ? back : spec });
     const { spec } = this.resourceOf();
+    const switchMethod = () => this.edit({ spec: { upgrade: { method: this.pick(['Standard', 'ImageBased']) } } });
     const repair = () => {
       node.hasLink = true;
       node.agent.holds.clear();
@@ -159,7 +169,7 @@ class World {
       () => this.edit({ spec: { version: this.pick([OLD, NEW, NEW, NEWER]) } }),
       () => flip({ suspend: true }, { suspend: false }, spec.suspend),
       () => flip({ upgrade: { enabled: false } }, { upgrade: { enabled: true } }, !spec.upgrade.enabled),
-      () => this.edit({ spec: { upgrade: { method: this.pick(['Standard', 'ImageBased']) } } }),
+      ...Array(this.methodSwitches).fill(switchMethod),
       () => upgrade?.failed && this.retry(upgrade.failed),
       () => upgrade?.imageBased?.id && this.edit({ metadata: { annotations: { [ROLLBACK]: upgrade.imageBased.id } } }),
       ...Array(2).fill(() => (this.hasRestores ? this.backUpOrRestore() : this.actAsAdmin())),
@@ -296,11 +306,11 @@ class World {
   }
 }
 
-export async function explore(runs: number, first = 1) {
+export async function explore(runs: number, first = 1, scenario: Scenario = {}) {
   const seen = new Set<string>();
   for (let seed = first; seed < first + runs; seed++) {
     try {
-      await new World(seed, seen).play();
+      await new World(seed, seen, scenario).play();
     } catch (error) {
       if (!(error instanceof Violation)) throw new Error(`Seed ${seed} failed`, { cause: error });
       return { seen, violated: error.message, seed };
