@@ -1,10 +1,9 @@
 import { loadavg } from 'node:os';
 import path from 'node:path';
-import { clusterLifecycleKind } from '../../engines/lifecycle/index.ts';
-import { collectionPath } from '../../operator/kube/paths.ts';
 import { startSandbox } from '../sandbox/sandbox.ts';
 import { Teardown } from '../sandbox/teardown.ts';
 import { casesFor, writeInputs } from './commands/cases.ts';
+import { removeDeclarations } from './commands/copies.ts';
 import { bringToMidRollout } from './commands/fleet.ts';
 import { Runner } from './commands/runner.ts';
 import type { Comparison } from './commands/runner.ts';
@@ -12,7 +11,7 @@ import type { Figure } from './figure.ts';
 
 interface Options {
   only: RegExp;
-  rounds: number;
+  rounds: number | undefined;
   nodeArgs: string[];
 }
 
@@ -29,10 +28,10 @@ export async function* run(flags: string[]): AsyncGenerator<Figure> {
   const profiles = flag('cpu-prof-dir');
   const options = {
     only: new RegExp(flag('only') ?? ''),
-    rounds: Number(flag('rounds') ?? 3),
+    rounds: flag('rounds') === undefined ? undefined : Number(flag('rounds')),
     nodeArgs: profiles ? ['--cpu-prof', `--cpu-prof-dir=${path.resolve(profiles)}`] : [],
   };
-  if (![...counts, options.rounds].every((number) => Number.isInteger(number) && number > 0))
+  if (![...counts, options.rounds ?? 1].every((number) => Number.isInteger(number) && number > 0))
     throw new Error('--clusters and --rounds take whole numbers above 0, as in --clusters=350,3500 --rounds=3.');
   const names = casesFor(1).map(({ name }) => name);
   if (!names.some((name) => options.only.test(name))) throw new Error(`--only matches none of: ${names.join('; ')}.`);
@@ -77,8 +76,7 @@ async function measure(count: number, { only, rounds, nodeArgs }: Options): Prom
     const runner = await Runner.prepare(sandbox.hub, directory);
     const results: Measured[] = [];
     for (const one of casesFor(count).filter(({ name }) => only.test(name))) {
-      if (one.isUndeclared)
-        await sandbox.hub.kubectl(['delete', '--raw', collectionPath(clusterLifecycleKind, undefined)]);
+      if (one.isUndeclared) await removeDeclarations(sandbox);
       results.push({ ...one, ...(await runner.compare(one, rounds, nodeArgs)) });
     }
     return results;

@@ -1,8 +1,6 @@
-import { readFileSync, readdirSync } from 'node:fs';
 import https from 'node:https';
-import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { parseAllDocuments } from 'yaml';
+import { parseDirectories } from './parsing.ts';
 
 /** The least that a command could do: it parses its files and reads its lists, with Node's client and our YAML library. */
 
@@ -17,15 +15,7 @@ export interface Errand {
 
 const { url, ca, token, paths, directories } = JSON.parse(process.argv[2] ?? '') as Errand;
 const options = { ca, headers: { authorization: `Bearer ${token}` } };
-const kept: unknown[] = [];
-
-for (const directory of directories) {
-  for (const name of readdirSync(directory)) {
-    const content = readFileSync(path.join(directory, name), 'utf8');
-    if (name.endsWith('.json')) kept.push(JSON.parse(content));
-    else for (const document of parseAllDocuments(content)) kept.push(document.toJS());
-  }
-}
+const kept = parseDirectories(directories);
 
 async function read(address: URL): Promise<void> {
   const body = await new Promise<string>((resolve, reject) => {

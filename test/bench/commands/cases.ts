@@ -15,6 +15,8 @@ export interface Case {
   command: string;
   /** The directories whose files it parses. */
   directories?: string[];
+  /** The words are for `library-caller.ts`, and name one of the library's calls. */
+  isLibrary?: true;
   /** It runs with the ClusterRole `fleetwright-plan`, as in a pipeline, and not as the admin. */
   isReadOnly?: true;
   /** It runs once the ClusterLifecycles have been deleted. */
@@ -43,9 +45,10 @@ export function casesFor(count: number): Case[] {
     atMost: 1.5,
     ...rest,
   });
+  const library = (call: string, directories: string[], prints: string): Case =>
+    other([call, ...directories].join(' '), prints, { name: `the library's ${call}`, directories, isLibrary: true });
   return [
     plan('plan, unchanged', ['profiles', 'clusters'], unchanged),
-    plan('plan, unchanged, read-only', ['profiles', 'clusters'], unchanged, true),
     plan('plan, more workers', ['more-workers', 'clusters'], ofHosted),
     plan('plan, more workers, read-only', ['more-workers', 'clusters'], ofHosted, true),
     plan('plan, more workers, profiles alone', ['more-workers'], ofHosted),
@@ -62,6 +65,9 @@ export function casesFor(count: number): Case[] {
     other('import policystack/fleet', last, { name: 'import', directories: ['policystack/fleet'] }),
     other('decide resources/all.json', 'publish', { name: 'decide', directories: ['resources'] }),
     other(`adopt --openshift-version=${OLD} -f objects`, last, { name: 'adopt -f', directories: ['objects'] }),
+    library('compilePolicy', ['resources'], 'publish'),
+    library('renderCluster', ['profiles', 'clusters'], `${last}: \\d+ objects`),
+    library('decide', [], `${last}: \\w+ at ready`),
     other('adopt --all --hub-name=local-cluster', last, { name: 'adopt --all', isUndeclared: true }),
   ];
 }

@@ -1,12 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { namespaceType, secretType } from '../../../crds/base/core-types.ts';
-import { appliedFields } from '../../../crds/base/object.ts';
+import { API_GROUP, appliedFields } from '../../../crds/base/object.ts';
 import type { KubeObject, Manifest } from '../../../crds/base/object.ts';
 import type { ClusterLifecycle } from '../../../crds/cluster-lifecycle/kind.ts';
 import type { LifecycleProfile } from '../../../crds/cluster-lifecycle/profile.ts';
 import { digestOf } from '../../../engines/json/digest.ts';
 import { fieldsAt, pick } from '../../../engines/json/paths.ts';
-import { DEFAULT_SETTINGS, emptyHub, encode, mergeCluster } from '../../../engines/lifecycle/index.ts';
+import {
+  DEFAULT_SETTINGS,
+  clusterLifecycleKind,
+  emptyHub,
+  encode,
+  mergeCluster,
+} from '../../../engines/lifecycle/index.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { callEtcd } from '../../sandbox/servers/etcd.ts';
 import { withOwnHosts } from '../../support/lifecycle-fixtures.ts';
@@ -60,6 +66,13 @@ export async function copyClusters(
     }
   }
   await applyAll(client, applied);
+}
+
+/** Through the API server, deleting thousands of ClusterLifecycles would outlast a request's deadline. */
+export async function removeDeclarations({ controlPlane: { etcd } }: Sandbox): Promise<void> {
+  const prefix = `/registry/${API_GROUP}/${clusterLifecycleKind.plural}`;
+  const range = { key: encode(`${prefix}/`), range_end: encode(`${prefix}0`) };
+  await callEtcd(etcd.url, 'txn', { success: [{ request_delete_range: range }] });
 }
 
 /** What follows from a cluster's name without holding it: the start of its MAC addresses, and its objects' digests. */

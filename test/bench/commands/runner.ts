@@ -1,6 +1,8 @@
+import { readFileSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { omitUnusedImports } from '../../../tools/bundle-omissions.ts';
 import type { Hub } from '../../sandbox/hub/hub.ts';
 import { writeKubeconfig } from '../../sandbox/kubeconfig.ts';
 import { fleetwrightBin } from '../../sandbox/paths.ts';
@@ -21,6 +23,7 @@ export interface Comparison {
 /** The bare client repeats a command's reads of a kind up to this many. Beyond that it lists the kind. */
 const FEW_READS = 16;
 const RESOURCE_PATH = /^(\/api\/v1|\/apis\/[^/]+\/[^/]+)(?:\/namespaces\/[^/?]+(?=\/))?(\/[^/?]+)/;
+const ROUNDS = { atMost: 5, whileUnderSeconds: 3 };
 const ROLES = { admin: 'cluster-admin', reader: 'fleetwright-plan' };
 
 /** Runs commands and the bare client as processes of their own, in the directory of the inputs. */
@@ -29,13 +32,16 @@ export class Runner {
   private readonly directory: string;
 
   static async prepare(hub: Hub, directory: string): Promise<Runner> {
-    // Through tsx, these two would take longer to start than a command does.
+    // Through tsx, these would take longer to start than a command does.
     await build({
-      entryPoints: ['bare-client.ts', 'probe.ts'].map((file) => path.join(import.meta.dirname, file)),
+      entryPoints: ['bare-client.ts', 'library-caller.ts', 'probe.ts'].map((file) =>
+        path.join(import.meta.dirname, file),
+      ),
       outdir: directory,
       outExtension: { '.js': '.cjs' },
       bundle: true,
       platform: 'node',
+      plugins: [omitUnusedImports],
     });
     for (const [name, role] of Object.entries(ROLES)) {
       const account = { kind: 'ServiceAccount', name, namespace: 'default' };
@@ -58,13 +64,18 @@ export class Runner {
     this.directory = directory;
   }
 
-  /** The fastest of some runs of each, in turn. */
-  async compare(one: Case, rounds: number, nodeArgs: string[], bin = fleetwrightBin): Promise<Comparison> {
+  /** The fastest of some runs of each, in turn. Unless `rounds` says how many, long runs are made fewer times. */
+  async compare(one: Case, rounds: number | undefined, nodeArgs: string[]): Promise<Comparison> {
     const { url, caCert: ca } = this.hub.access;
     const token = await this.hub.tokenOf('default', one.isReadOnly ? 'reader' : 'admin');
     await writeKubeconfig(path.join(this.directory, 'kubeconfig'), this.hub.access, { token });
     const [ours, bare]: [Run[], Run[]] = [[], []];
-    for (let round = 0; round < rounds; round++) {
+    // Otherwise the command, which runs first, would be the only one to wait for the disk.
+    for (const directory of (one.directories ?? []).map((name) => path.join(this.directory, name)))
+      for (const name of readdirSync(directory)) readFileSync(path.join(directory, name));
+    const bin = one.isLibrary ? 'library-caller.cjs' : fleetwrightBin;
+    const endsAt = rounds === undefined ? performance.now() + ROUNDS.whileUnderSeconds * 1000 : Infinity;
+    while (ours.length < (rounds ?? ROUNDS.atMost) && performance.now() < endsAt) {
       const command = await this.time([...nodeArgs, bin, ...one.command.split(' ')], one.prints);
       const errand: Errand = { url, ca, token, paths: listsFor(command.requests), directories: one.directories ?? [] };
       ours.push(command);
