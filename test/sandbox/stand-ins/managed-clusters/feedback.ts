@@ -1,6 +1,7 @@
 import { celEnv, isCelError, parse, plan } from '@bufbuild/cel';
 import type { CelInput } from '@bufbuild/cel';
 import { strings } from '@bufbuild/cel/ext';
+import { LRUCache } from 'lru-cache';
 import { errorMessage } from '../../../../operator/base/errors.ts';
 import { condition } from '../engines/support/conditions.ts';
 import type { Condition } from '../engines/support/resources.ts';
@@ -12,10 +13,22 @@ import type { ManifestConfig, ManifestStatus } from './resources.ts';
 const environment = celEnv({ funcs: strings });
 const programs = new Map<string, (variables: { object: CelInput }) => unknown>();
 
-export function feedbackOf(
-  object: unknown,
-  config: ManifestConfig | undefined,
-): Pick<ManifestStatus, 'conditions' | 'statusFeedback'> {
+type Feedback = Pick<ManifestStatus, 'conditions' | 'statusFeedback'>;
+
+// The agent reports every object at each step, and few of them have changed.
+const answers = new LRUCache<string, string>({
+  maxSize: 2 ** 24,
+  sizeCalculation: (text, key) => text.length + key.length,
+});
+
+export function feedbackOf(object: unknown, config: ManifestConfig | undefined): Feedback {
+  const key = JSON.stringify([object, config]);
+  const answer = answers.get(key) ?? JSON.stringify(workOutFeedback(object, config));
+  answers.set(key, answer);
+  return JSON.parse(answer) as Feedback;
+}
+
+function workOutFeedback(object: unknown, config: ManifestConfig | undefined): Feedback {
   const errors: string[] = [];
   const paths = config?.feedbackRules?.flatMap(({ jsonPaths = [] }) => jsonPaths) ?? [];
   const values = paths.flatMap(({ name, path }) => {
