@@ -10,6 +10,7 @@ import type { Index, Reader } from '../../operator/kube/reads/reader.ts';
 import type { Controller, Leadership } from '../../operator/runtime/controller.ts';
 import { Histories } from './history.ts';
 import { Admitter } from './service/admitter.ts';
+import { CountPacer } from './service/count-pacer.ts';
 import { RolloutMetrics } from './service/metrics.ts';
 import { readRecord } from './service/record-store.ts';
 import { Roster } from './service/roster.ts';
@@ -25,6 +26,7 @@ interface Served {
   generation: number | undefined;
   roster: Roster;
   admitter: Admitter;
+  pacer: CountPacer;
   decidedAt: number;
 }
 
@@ -68,15 +70,18 @@ export function rolloutController(leadership: Leadership): Controller<FleetRollo
       const { name, generation } = rollout.metadata;
       const known = served.get(name);
       await sleep((known?.decidedAt ?? -Infinity) + PACE_MS - performance.now(), signal);
-      const roster = known && known.generation === generation ? known.roster : await Roster.of(rollout);
+      const { roster, pacer } =
+        known && known.generation === generation
+          ? known
+          : { roster: await Roster.of(rollout), pacer: new CountPacer() };
       const admitter = known?.admitter ?? new Admitter(randomUUID);
-      served.set(name, { generation, roster, admitter, decidedAt: performance.now() });
+      served.set(name, { generation, roster, admitter, pacer, decidedAt: performance.now() });
 
       const stored = await readRecord(client, namespace, name, signal);
       const fleet = await cachedFleet(read, rollout);
       const input = roster.inputOf(rollout, stored.record, fleet, now().getTime());
       const decision = decideRollout(input);
-      const { result, status, recheckAt = Infinity } = rolloutResultOf(input, decision);
+      const { result, status, recheckAt = Infinity } = pacer.show(rolloutResultOf(input, decision), input.now);
       metrics.latest.set(name, { decision, reason: result.reason });
       const { granted, isIncomplete } = await admitter.write(input, decision, kubeStore(client, input, stored, signal));
       for (const { wave } of granted) metrics.admissions.inc({ rollout: name, wave });

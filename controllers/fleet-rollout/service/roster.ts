@@ -4,8 +4,8 @@ import type { LifecycleProfile } from '../../../crds/cluster-lifecycle/profile.t
 import type { FleetRollout } from '../../../crds/fleet-rollout/kind.ts';
 import type { RolloutRecord } from '../../../crds/fleet-rollout/status.ts';
 import { Calendar } from '../../../engines/calendar/index.ts';
-import { declaredOf, memberOf, specErrors } from '../../../engines/upgrade/index.ts';
-import type { Member, RolloutInput } from '../../../engines/upgrade/index.ts';
+import { declaredOf, memberOf, reportedOf, specErrors } from '../../../engines/upgrade/index.ts';
+import type { Member, Reported, RolloutInput } from '../../../engines/upgrade/index.ts';
 import { compileHealthCheck } from './health-check.ts';
 import type { HealthCheck } from './health-check.ts';
 
@@ -17,6 +17,14 @@ export interface Fleet {
   managedClusters: readonly KubeObject[];
 }
 
+interface Known {
+  managed: KubeObject | undefined;
+  reported: Reported;
+  /** The count of edits to the profiles when `member` was worked out. */
+  profileEdits?: number;
+  member?: Member | undefined;
+}
+
 /**
  * Turns the hub's objects into the input of one rollout's decision, for the controller and the commands alike. A cache
  * replaces an object when it changes, so the work is done again only for objects that have not been seen before.
@@ -26,8 +34,9 @@ export class Roster {
   readonly errors: string[];
   private readonly calendar = new Calendar();
   private readonly check: HealthCheck | undefined;
-  private known = new WeakMap<ClusterLifecycle, { managed: KubeObject | undefined; member: Member | undefined }>();
+  private readonly known = new WeakMap<ClusterLifecycle, Known>();
   private profileVersions = '';
+  private profileEdits = 0;
 
   private constructor(errors: string[], check: HealthCheck | undefined) {
     this.errors = errors;
@@ -43,19 +52,23 @@ export class Roster {
 
   inputOf(rollout: FleetRollout, record: RolloutRecord, fleet: Fleet, now: number): RolloutInput {
     const profileVersions = fleet.profiles.map(({ metadata }) => [metadata.uid, metadata.generation]).join();
-    if (profileVersions !== this.profileVersions) this.known = new WeakMap();
+    if (profileVersions !== this.profileVersions) this.profileEdits++;
     this.profileVersions = profileVersions;
     const [profiles, managedClusters] = [byName(fleet.profiles), byName(fleet.managedClusters)];
+    const profileNamed = (profile: string): LifecycleProfile | undefined => profiles.get(profile);
     const { name } = rollout.metadata;
     const members: Member[] = [];
     for (const cluster of fleet.clusters) {
       const managed = this.check && managedClusters.get(cluster.metadata.name);
       let entry = this.known.get(cluster);
       if (!entry || entry.managed !== managed) {
-        const declared = declaredOf(cluster, (profile) => profiles.get(profile));
-        const member = memberOf(cluster, declared, name, this.check?.(cluster, managed));
-        entry = { managed, member: !member.hasLeft || member.admission?.rollout === name ? member : undefined };
-        this.known.set(cluster, entry);
+        const reported = reportedOf(cluster, this.check?.(cluster, managed));
+        this.known.set(cluster, (entry = { managed, reported }));
+      }
+      if (entry.profileEdits !== this.profileEdits) {
+        const member = memberOf(cluster, declaredOf(cluster, profileNamed), name, entry.reported);
+        entry.member = !member.hasLeft || member.admission?.rollout === name ? member : undefined;
+        entry.profileEdits = this.profileEdits;
       }
       if (entry.member) members.push(entry.member);
     }

@@ -93,8 +93,34 @@ const OUTSIDE_ROLLOUT = ['RolloutNotFound', 'LeavingRollout'];
 /** These stalls do not keep a member from upgrading. A destructive change that is held holds only itself. */
 const HARMLESS_STALLS = [...OUTSIDE_ROLLOUT, 'DestroyNeedsApproval', 'DeletionProtected'];
 
+/** The part of a member that no profile can change, so that an edit of one need not work it out again for a whole fleet. */
+export type Reported = Pick<Member, 'stall' | 'health' | 'soak' | 'deadline' | 'settledAt'>;
+
 /** `failedCheck` is why the rollout's own `healthy` does not hold for the cluster. */
-export function memberOf(resource: ClusterLifecycle, declared: Declared, rollout: string, failedCheck?: Cause): Member {
+export function reportedOf(resource: ClusterLifecycle, failedCheck?: Cause): Reported {
+  const { metadata, status } = resource;
+  const { upgrade } = status ?? {};
+  const stalled = findCondition(resource, 'Stalled');
+  const isStalled = stalled?.status === 'True' && stalled.observedGeneration === metadata.generation;
+  const health = healthOf(findCondition(resource, 'Healthy'), failedCheck);
+  return {
+    stall: isStalled && !HARMLESS_STALLS.includes(stalled.reason) ? stalled : undefined,
+    health,
+    soak:
+      upgrade?.state === 'Current'
+        ? memberSoakOf({ ...status, upgrade }, health.state === 'healthy' ? health.since : undefined)
+        : undefined,
+    deadline: upgrade?.attempt ? Date.parse(upgrade.attempt.deadline) : 0,
+    settledAt: upgrade?.settled ? Date.parse(upgrade.settled.at) : Infinity,
+  };
+}
+
+export function memberOf(
+  resource: ClusterLifecycle,
+  declared: Declared,
+  rollout: string,
+  reported = reportedOf(resource),
+): Member {
   const { metadata, spec, status } = resource;
   const { upgrade, admission, engine: provider = '' } = status ?? {};
   const { attempt, settled, reason = '' } = upgrade ?? {};
@@ -111,9 +137,6 @@ export function memberOf(resource: ClusterLifecycle, declared: Declared, rollout
   const hasReported = upgrade?.target === wanted && upgrade.rollout === rollout && !OUTSIDE_ROLLOUT.includes(reason);
   const isReportedDue = attempt !== undefined || (upgrade?.target === wanted && upgrade.state !== 'Current');
   const isDue = isReportedDue || (running !== undefined && isOlder(running, wanted));
-  const stalled = findCondition(resource, 'Stalled');
-  const isStalled = stalled?.status === 'True' && stalled.observedGeneration === metadata.generation;
-  const health = healthOf(findCondition(resource, 'Healthy'), failedCheck);
   return {
     name: metadata.name,
     uid: metadata.uid,
@@ -134,18 +157,15 @@ export function memberOf(resource: ClusterLifecycle, declared: Declared, rollout
     isSuspended: declared.isSuspended,
     isSkipped: annotation(resource, SKIP) === wanted,
     wantsRetry: hasBegun && isRetried,
-    stall: isStalled && !HARMLESS_STALLS.includes(stalled.reason) ? stalled : undefined,
-    health,
-    soak:
-      hasReported && !isDue
-        ? memberSoakOf({ ...status, upgrade }, health.state === 'healthy' ? health.since : undefined)
-        : undefined,
+    stall: reported.stall,
+    health: reported.health,
+    soak: hasReported && !isDue ? reported.soak : undefined,
     upgrade,
     admission,
     isAdmitted: admission !== undefined && !isUsed,
     precacheGrant: status?.precacheGrant,
-    deadline: attempt ? Date.parse(attempt.deadline) : 0,
-    settledAt: settled ? Date.parse(settled.at) : Infinity,
+    deadline: reported.deadline,
+    settledAt: reported.settledAt,
   };
 }
 

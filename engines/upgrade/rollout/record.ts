@@ -82,7 +82,8 @@ function targetOf({ upgrade, wanted }: Member): string {
 function stillOpen(rollout: FleetRollout, recorded: Failure[], standings: Standing[]): Failure[] {
   if (recorded.length === 0) return recorded;
   const skipped = skippedFailures(rollout);
-  const byName = new Map(standings.map((standing) => [standing.member.name, standing]));
+  const names = new Set(recorded.map(({ cluster }) => cluster));
+  const byName = new Map(standings.filter(({ member }) => names.has(member.name)).map((one) => [one.member.name, one]));
   // A version that was taken back may be asked for again, so its failures are kept until the fleet has passed it.
   const isPassed = (version: string): boolean =>
     standings.length > 0 &&
