@@ -141,6 +141,15 @@ export const upgradeStatusSchema = Type.Object(
             Type.Boolean({ description: 'Whether its changes of settings have followed its change of version.' }),
           ),
           deadline: timestamp('When it counts as failed.'),
+          stoppedBy: Type.Optional(
+            Type.Object(
+              {
+                reason: Type.String({ description: 'Its reason.' }),
+                message: Type.String({ description: "The beginning of that reason's message." }),
+              },
+              { description: 'What first kept it from going on. Absent while it may.' },
+            ),
+          ),
         },
         { description: "The upgrade that is under way. Until its deadline it takes one of its wave's slots." },
       ),

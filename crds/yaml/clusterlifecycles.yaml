@@ -1509,6 +1509,19 @@ spec:
                           format: date-time
                           description: When it counts as failed.
                           type: string
+                        stoppedBy:
+                          description: What first kept it from going on. Absent while it may.
+                          type: object
+                          required:
+                            - reason
+                            - message
+                          properties:
+                            reason:
+                              description: Its reason.
+                              type: string
+                            message:
+                              description: The beginning of that reason's message.
+                              type: string
                     recent:
                       description: The last three attempts and their outcomes, oldest first.
                       type: array

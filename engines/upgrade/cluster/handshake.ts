@@ -1,6 +1,7 @@
-import { withRemedy } from '../../../crds/base/result.ts';
+import { splitRemedy, withRemedy } from '../../../crds/base/result.ts';
 import type { Admission, Attempt, Soak, UpgradeState, UpgradeStatus } from '../../../crds/cluster-lifecycle/upgrade.ts';
 import { timeText, timeTextAfter } from '../../calendar/index.ts';
+import { truncate } from '../../json/messages.ts';
 import { isOlder } from '../../lifecycle/model/versions.ts';
 import type { Opening } from '../../calendar/index.ts';
 
@@ -82,11 +83,25 @@ export interface Handshake {
   action: 'record' | 'proceed' | 'hold' | 'stop';
   /** The state machine adds `path`, `hop`, `progress` and `pausedPools`. */
   status: UpgradeStatus;
+  /** What stopped the stored attempt, if anything has. It is given also in the turn that drops the attempt. */
+  stoppedBy?: Cause | undefined;
   /** When time alone changes the answer. */
   recheckAt?: number | undefined;
 }
 
 export const DEFAULT_HOP_TIMEOUT_MS = 4 * 3_600_000;
+const MAX_RECORDED_LENGTH = 200;
+
+/** A member is not told why its admission went. */
+export const NO_LONGER_ALLOWED: Cause = {
+  reason: 'UpgradeWithdrawn',
+  message: 'Its rollout was paused or halted, a window shut, or the release changed, before it was done.',
+};
+
+/** A cause as it is recorded: short, and without a remedy that will be out of date. */
+export function recordedCause({ reason, message }: Cause): Cause {
+  return { reason, message: truncate(splitRemedy(message).explanation.trim(), MAX_RECORDED_LENGTH) };
+}
 
 /** A key that moves between two files is missing for a moment, and the cluster must not take that chance to start. */
 export function formerRollout(stored: UpgradeStatus | undefined, delayMs: number, now: number): Membership | undefined {
@@ -123,8 +138,14 @@ export function handshake(input: HandshakeInput): Handshake {
   if (!attempt.startedAt && (facts.isMoving || facts.running !== attempt.from))
     attempt = { ...attempt, startedAt: timeText(now) };
   if (hasWrittenSettings(input, attempt)) attempt = { ...attempt, hasWrittenSettings: true };
-  const isQuiet = !facts.isMoving && !facts.isRequested && !facts.needsCleanup;
   const mayGoOn = attempt.startedAt ? !facts.isUndone && mayContinue(input, attempt) : mayStart(input, attempt);
+  const stoppedBy = mayGoOn ? undefined : (attempt.stoppedBy ?? recordedCause(causeOfStop(input, attempt)));
+  return { ...withAttempt(input, { ...attempt, stoppedBy }, mayGoOn), stoppedBy };
+}
+
+function withAttempt(input: HandshakeInput, attempt: Attempt, mayGoOn: boolean): Handshake {
+  const { facts, stored, now } = input;
+  const isQuiet = !facts.isMoving && !facts.isRequested && !facts.needsCleanup;
   const hasWorkLeft =
     facts.replacesNodes === true || Object.keys(coveredChanges(input.changes, attempt, facts)).length > 0;
   const hasArrived = !isOlder(facts.running, attempt.to) && !(hasWorkLeft && mayGoOn);
@@ -182,29 +203,43 @@ function validAdmission({ admission, rollout, stored, now }: HandshakeInput, ver
   return admission.id === stored?.settled?.admission ? undefined : admission;
 }
 
+type Obstacle = Cause & { state: 'Offline' | 'Held' };
+
+function held(reason: string, message: string): Obstacle {
+  return { state: 'Held', reason, message };
+}
+
 /** What keeps a due cluster from starting, other than the lack of an admission. */
-function obstacle(input: HandshakeInput): (Cause & { state: 'Offline' | 'Held' }) | undefined {
-  const { facts, window, rollout, isEnabled, wanted } = input;
-  const held = (reason: string, message: string): Cause & { state: 'Held' } => ({ state: 'Held', reason, message });
-  if (!isEnabled)
-    return held(
-      'UpgradeDisabled',
-      `The cluster runs ${facts.running}. Set spec.upgrade.enabled to true to move it to ${wanted}.`,
-    );
+function obstacle(input: HandshakeInput): Obstacle | undefined {
+  return disabled(input) ?? clusterObstacle(input.facts) ?? rolloutObstacle(input) ?? shutWindow(input);
+}
+
+function disabled({ isEnabled, facts, wanted }: HandshakeInput): Obstacle | undefined {
+  const message = `The cluster runs ${facts.running}. Set spec.upgrade.enabled to true to move it to ${wanted}.`;
+  return isEnabled ? undefined : held('UpgradeDisabled', message);
+}
+
+function clusterObstacle(facts: ClusterFacts): Obstacle | undefined {
   if (facts.offline) return { state: 'Offline', ...facts.offline };
   // A refused request is kept and counts as a failure. Withdrawing it would clear the refusal, and it would be made again.
   const cause = facts.blocker ?? (facts.isRequested ? undefined : facts.failure);
-  if (cause) return held(cause.reason, cause.message);
+  return cause && held(cause.reason, cause.message);
+}
+
+function rolloutObstacle({ rollout }: HandshakeInput): Obstacle | undefined {
   if (rollout?.left)
     return held(
       'LeavingRollout',
       `The cluster no longer names FleetRollout ${rollout.name}, and upgrades without it from ${timeText(rollout.left.until)}, after --destroy-delay. If that is a mistake, put spec.upgrade.rollout back.`,
     );
-  if (rollout && !rollout.uid)
-    return held(
-      'RolloutNotFound',
-      `FleetRollout ${rollout.name} does not exist, so no upgrade starts. Create it, or correct spec.upgrade.rollout.`,
-    );
+  if (!rollout || rollout.uid) return undefined;
+  return held(
+    'RolloutNotFound',
+    `FleetRollout ${rollout.name} does not exist, so no upgrade starts. Create it, or correct spec.upgrade.rollout.`,
+  );
+}
+
+function shutWindow({ window, rollout }: HandshakeInput): Obstacle | undefined {
   if (window.isOpen) return undefined;
   if (window.cause) return held(window.cause.reason, window.cause.message);
   const next = window.changesAt === undefined ? '' : ` The next opens at ${timeText(window.changesAt)}.`;
@@ -214,8 +249,23 @@ function obstacle(input: HandshakeInput): (Cause & { state: 'Offline' | 'Held' }
   );
 }
 
+/**
+ * Is asked in the first turn in which an attempt may not go on. By then the method may be taking its request back, and
+ * what it reports may be an effect of that, so the cluster is named only when every permission still holds.
+ */
+function causeOfStop(input: HandshakeInput, attempt: Attempt): Cause {
+  if (attempt.startedAt) return disabled(input) ?? NO_LONGER_ALLOWED;
+  const ofCluster = isPermitted(input, attempt) ? clusterObstacle(input.facts) : undefined;
+  return disabled(input) ?? rolloutObstacle(input) ?? shutWindow(input) ?? ofCluster ?? NO_LONGER_ALLOWED;
+}
+
 function mayStart(input: HandshakeInput, attempt: Attempt): boolean {
-  if (attempt.to !== input.wanted || !covers(attempt.changes, input.changes) || obstacle(input)) return false;
+  return !obstacle(input) && isPermitted(input, attempt);
+}
+
+/** Whether the attempt is for the release that is wanted, and has the admission that it needs. */
+function isPermitted(input: HandshakeInput, attempt: Attempt): boolean {
+  if (attempt.to !== input.wanted || !covers(attempt.changes, input.changes)) return false;
   if (!input.rollout) return attempt.admission === undefined;
   return attempt.admission !== undefined && validAdmission(input, attempt.to)?.id === attempt.admission;
 }
@@ -247,9 +297,9 @@ function newAttempt({ facts, now, timeoutMs }: HandshakeInput, to: string, admis
 function atRest(input: HandshakeInput, settled: UpgradeStatus['settled']): Handshake {
   const { wanted, rollout, window, stored, changes = {} } = input;
   if (!isDue(input)) return { action: 'stop', status: statusOf(input, 'Current', { settled }) };
-  const held = obstacle(input);
+  const hold = obstacle(input);
   const recheckAt = rollout?.left?.until ?? window.changesAt;
-  if (held) return { action: 'stop', status: statusOf(input, held.state, { settled }, held), recheckAt };
+  if (hold) return { action: 'stop', status: statusOf(input, hold.state, { settled }, hold), recheckAt };
   // An attempt that has just ended is stored as ended first, so that its admission cannot serve the next one.
   const admission =
     stored?.attempt || !covers(input.admission?.changes, changes) ? undefined : validAdmission(input, wanted);
@@ -286,21 +336,21 @@ function beforeStart(input: HandshakeInput, attempt: Attempt, mayGoOn: boolean):
   const { stored, facts, window, admission, now } = input;
   const kept = { settled: stored?.settled, attempt };
   const deadline = Date.parse(attempt.deadline);
-  const held = obstacle(input);
+  const hold = obstacle(input);
   // Past its deadline the attempt has no slot, so its request must not start any more.
   if (now >= deadline) {
     if (!facts.isRequested && !facts.needsCleanup && !input.rollout) return atRest(input, settledOf(input));
-    return { action: 'stop', status: statusOf(input, 'TimedOut', kept, timedOut(attempt, held)) };
+    return { action: 'stop', status: statusOf(input, 'TimedOut', kept, timedOut(attempt, hold)) };
   }
   const times = [deadline, window.changesAt, admission?.startBy ? Date.parse(admission.startBy) : undefined];
   const recheckAt = Math.min(...times.filter((time): time is number => time !== undefined && time > now));
   const state = facts.failure ? 'Failing' : 'Requested';
   if (mayGoOn) return { action: 'proceed', status: statusOf(input, state, kept, facts.failure), recheckAt };
-  const cause = held ?? {
+  const cause = hold ?? {
     reason: 'UpgradeWithdrawn',
     message: `The upgrade to ${attempt.to} may no longer start, and is being withdrawn.`,
   };
-  return { action: 'stop', status: statusOf(input, held?.state ?? 'Requested', kept, cause), recheckAt };
+  return { action: 'stop', status: statusOf(input, hold?.state ?? 'Requested', kept, cause), recheckAt };
 }
 
 /** A new deadline is dropped again if its admission was withdrawn while the deadline was being stored. */

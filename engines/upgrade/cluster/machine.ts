@@ -112,7 +112,7 @@ function turn(
     path: route.hops.length > 0 ? route.hops : undefined,
     hop: route.heading,
   };
-  status.recent = recentAttempts({ stored, next: status, admission, facts, window, now });
+  status.recent = recentAttempts({ stored, next: status, admission, facts, stoppedBy: decided.stoppedBy, now });
   const isOff = cause?.reason === 'UpgradeDisabled' && !attempt && action !== 'record';
   const settings = move.takesSettings ? coveredChanges(changes, attempt, facts) : {};
   const hasSettings = Object.keys(settings).length > 0;

@@ -1,11 +1,10 @@
 import type { AttemptRecord, Outcome } from '../../../crds/base/attempt-record.ts';
-import { splitRemedy } from '../../../crds/base/result.ts';
 import type { Admission, Attempt, UpgradeStatus } from '../../../crds/cluster-lifecycle/upgrade.ts';
 import { timeText } from '../../calendar/index.ts';
 import { digestOf } from '../../json/digest.ts';
-import { truncate } from '../../json/messages.ts';
 import { at } from '../../json/paths.ts';
 import { isOlder } from '../../lifecycle/model/versions.ts';
+import { NO_LONGER_ALLOWED, recordedCause } from './handshake.ts';
 import type { Cause, ClusterFacts } from './handshake.ts';
 
 /**
@@ -14,7 +13,6 @@ import type { Cause, ClusterFacts } from './handshake.ts';
  */
 
 const KEPT_ATTEMPTS = 3;
-const MAX_MESSAGE_LENGTH = 200;
 
 export interface Turn {
   stored: UpgradeStatus | undefined;
@@ -22,8 +20,8 @@ export interface Turn {
   next: UpgradeStatus;
   admission: Admission | undefined;
   facts: ClusterFacts;
-  /** The cluster's own windows. */
-  window?: { isOpen: boolean };
+  /** The handshake's record of what stopped the stored attempt. */
+  stoppedBy?: Cause | undefined;
   now: number;
 }
 
@@ -117,8 +115,7 @@ function afterItsEnd(record: AttemptRecord, { next, facts }: Turn): AttemptRecor
 function concluded(record: AttemptRecord, outcome: Outcome, cause?: Cause): AttemptRecord {
   if (record.outcome === 'RolledBack') return record;
   if (!cause || cause.reason === record.reason) return { ...record, outcome };
-  const message = truncate(splitRemedy(cause.message).explanation.trim(), MAX_MESSAGE_LENGTH);
-  return { ...record, outcome, reason: cause.reason, message };
+  return { ...record, outcome, ...recordedCause(cause) };
 }
 
 function lateness(deadline: string, status: UpgradeStatus | undefined): Cause {
@@ -126,17 +123,10 @@ function lateness(deadline: string, status: UpgradeStatus | undefined): Cause {
   return { reason: 'UpgradeTimedOut', message: message ?? `The upgrade was not done by ${deadline}.` };
 }
 
-function withdrawal(record: AttemptRecord, { stored, next, window }: Turn): Cause {
+function withdrawal(record: AttemptRecord, { stored, next, stoppedBy }: Turn): Cause {
   const to = record.isFound ? record.to : (stored?.attempt?.to ?? record.to);
   if (next.target !== to) return { reason: 'UpgradeWithdrawn', message: `spec.version became ${next.target}.` };
-  const held = [stored, next].find((status) => status?.state === 'Held' || status?.state === 'Offline');
-  const isShut = window?.isOpen === false;
-  // While a method takes a request back, status says that in place of why. An aborted image is then pulled again.
-  const effects = ['UpgradeWithdrawn', ...(isShut ? ['Precaching', 'AwaitingPrecache'] : [])];
-  if (held?.reason && !effects.includes(held.reason)) return { reason: held.reason, message: held.message ?? '' };
-  if (isShut) return { reason: 'WindowClosed', message: "The cluster's own window had shut." };
-  const message = 'Its rollout was paused or halted, a window shut, or the release changed, before it was done.';
-  return { reason: 'UpgradeWithdrawn', message };
+  return stoppedBy ?? NO_LONGER_ALLOWED;
 }
 
 /** A stored record lacks the keys that a new one has as undefined. */

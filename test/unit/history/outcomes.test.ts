@@ -41,7 +41,7 @@ class Cluster {
       ...rest,
     });
     const next = { ...decided.status, path: this.running === wanted ? undefined : [wanted], ...status };
-    const recent = recentAttempts({ stored, next, admission, facts, window, now });
+    const recent = recentAttempts({ stored, next, admission, facts, stoppedBy: decided.stoppedBy, now });
     this.stored = JSON.parse(JSON.stringify({ ...next, recent }));
     return this.stored.recent;
   }
@@ -94,6 +94,26 @@ test.each([
   cluster.turn(facts);
   cluster.admission = undefined;
   expect(cluster.turn(facts)).toMatchObject([{ outcome: 'Withdrawn', ...expected }]);
+});
+
+test.each([
+  ['its rollout', { admission: undefined }, {}, 'UpgradeWithdrawn'],
+  ['its window', { window: { isOpen: false } }, {}, 'WindowClosed'],
+  ['a blocker', {}, { blocker: cause('HookFailed') }, 'HookFailed'],
+])('a withdrawal by %s keeps its cause, whatever follows from it', (_what, edit, facts, reason) => {
+  const cluster = Object.assign(new Cluster(), edit);
+  cluster.turn({ isRequested: true, blocker: cause('AnEffect'), ...facts });
+  Object.assign(cluster, { admission: undefined, window: { isOpen: true } });
+  cluster.turn({ isRequested: true, offline: cause('ClusterOffline') });
+  expect(cluster.turn({ blocker: cause('AnotherEffect') })).toMatchObject([{ outcome: 'Withdrawn', reason }]);
+});
+
+test('an obstacle that has gone is not the cause of a later withdrawal', () => {
+  const cluster = new Cluster();
+  cluster.turn({ blocker: cause('CheckFailed') });
+  cluster.turn();
+  cluster.admission = undefined;
+  expect(cluster.turn()).toMatchObject([{ outcome: 'Withdrawn', reason: 'UpgradeWithdrawn' }]);
 });
 
 test('a check that fails in the soak fails the attempt before it, and a later illness does not', () => {
