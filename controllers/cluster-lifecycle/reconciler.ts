@@ -16,7 +16,7 @@ import {
   profilesOf,
   progress,
 } from '../../engines/lifecycle/index.ts';
-import { afterUnpinning, hasUpgradeToAbandon } from '../../engines/upgrade/index.ts';
+import { afterUnpinning, hasUpgradeToAbandon, manifestWorkType } from '../../engines/upgrade/index.ts';
 import type { UpgradeSettings } from '../../engines/upgrade/index.ts';
 import { errorMessage } from '../../operator/base/errors.ts';
 import { TypeUnavailable } from '../../operator/kube/reads/unavailable.ts';
@@ -78,6 +78,8 @@ export function lifecycleController(leadership: Leadership, settings: UpgradeSet
           deletedFrom,
           onRemove({ live }) {
             context.log.info(`Deleted ${describe(live)}`);
+            // Each upgrade ends by deleting a work of its own, which takes nothing from the cluster.
+            if (live.kind === manifestWorkType.kind && resource.status?.upgrade?.attempt) return;
             context.event('Normal', 'Deleted', `Deleted ${describe(live)}.`);
           },
         });

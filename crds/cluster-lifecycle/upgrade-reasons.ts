@@ -70,7 +70,8 @@ export const upgradeReasons = {
   ...imageBasedReasons,
   ...precacheReasons,
   Upgrading: {
-    meaning: 'The control plane, and then the pools, are moving to `spec.version` or to a named image.',
+    meaning:
+      'The upgrade has its turn. The control plane, and then the pools, move to `spec.version` or to a named image.',
   },
   ...hookReasons,
   ...operatorReasons,

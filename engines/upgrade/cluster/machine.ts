@@ -15,7 +15,8 @@ import type { UpgradeResult } from '../../lifecycle/model/step.ts';
 import { isUpgradeEnabled } from '../../lifecycle/model/upgrade.ts';
 import type { DecideUpgrade } from '../../lifecycle/model/upgrade.ts';
 import { isOlder } from '../../lifecycle/model/versions.ts';
-import { changesReading } from './checks/stage.ts';
+import { readingWorksOnce } from '../works/read.ts';
+import { withReading } from './checks/stage.ts';
 import { withTolerance } from './failures.ts';
 import { forecast } from './forecast.ts';
 import { DEFAULT_HOP_TIMEOUT_MS, coveredChanges, formerRollout, handshake } from './handshake.ts';
@@ -31,11 +32,18 @@ import { stages } from './stages.ts';
 
 /** A rollout lists examples of its members' troubles, and has to keep its own status small. */
 const MAX_MESSAGE_LENGTH = 2048;
+/** How long a cluster may take to begin before status says that it has not. */
+const BEGIN_MS = 10_000;
 const HANDSHAKE_STALLS = ['RolloutNotFound', 'UpgradeTimedOut', 'WindowTooShort'];
 
 /** One turn of one cluster's upgrade: observe, find the route, ask the handshake, and have the method carry out the phase. */
-export function upgradeDecider(methods: readonly Method[], hub: HubReader, settings: UpgradeSettings): DecideUpgrade {
+export function upgradeDecider(
+  methods: readonly Method[],
+  reader: HubReader,
+  settings: UpgradeSettings,
+): DecideUpgrade {
   return async (observed, cluster, hindrance) => {
+    const hub = readingWorksOnce(reader);
     const sighting =
       observed.root && (await methods.find((one) => one.serves(cluster, observed))?.observe(hub, cluster, observed));
     if (!sighting) return undefined;
@@ -101,7 +109,8 @@ function turn(
   const known = [facts.offline, facts.failure, facts.blocker].find((cause) => cause?.reason === decided.status.reason);
   const found = causeOf(decided.status, known, move.awaited);
   const whole = phase?.name === 'withdraw' ? withWithdrawal(found, move.awaited) : found;
-  const cause = withPausedPools(whole, assessment.status.pausedPools);
+  const beginning = phase?.name === 'follow' ? whileBeginning(stored, decided.status, whole, now) : undefined;
+  const cause = beginning ?? withPausedPools(whole, assessment.status.pausedPools);
   const status: UpgradeStatus = {
     ...decided.status,
     ...assessment.status,
@@ -111,22 +120,24 @@ function turn(
     message: cause && truncateMessage(cause.message, MAX_MESSAGE_LENGTH),
     path: route.hops.length > 0 ? route.hops : undefined,
     hop: route.heading,
+    ...(beginning && { hop: undefined, risks: stored?.risks }),
   };
   status.recent = recentAttempts({ stored, next: status, admission, facts, stoppedBy: decided.stoppedBy, now });
   const isOff = cause?.reason === 'UpgradeDisabled' && !attempt && action !== 'record';
   const settings = move.takesSettings ? coveredChanges(changes, attempt, facts) : {};
   const hasSettings = Object.keys(settings).length > 0;
+  const read = withReading(assessment, situation, status);
   return {
     running: route.running,
-    status: cluster.upgrade || rollout || route.isEnabled || status.usesManifestWorks ? status : undefined,
+    status: cluster.upgrade || rollout || route.isEnabled || status.usesManifestWorks ? read.status : undefined,
     action: move.action,
-    recheckAt: changesReading(assessment, situation, status) ? now : assessment.recheckAt,
+    recheckAt: read.recheckAt,
     isUndoing: phase?.name === 'withdraw' || phase?.name === 'cleanUp',
     release: hasSettings ? { ...move.release, settings } : move.release,
     needsFinalizer: assessment.needsFinalizer === true || move.pausesPools === true || status.pausedPools !== undefined,
     blocker: isOff ? undefined : timed(cause, { ...decided, action }, now),
     failure: facts.failure ?? assessment.toleratedFailure,
-    checks: assessment.checks,
+    checks: read.checks,
   };
 }
 
@@ -172,8 +183,24 @@ function causeOf(
   if (reason) return { do: HANDSHAKE_STALLS.includes(reason) ? 'stall' : 'wait', reason, message };
   if (awaited || state === 'Current') return awaited;
   return state === 'Requested'
-    ? wait('UpgradePreparing', `The upgrade to ${attempt?.to ?? target} is about to start.`)
+    ? wait('Upgrading', `The upgrade to ${attempt?.to ?? target} is about to start.`)
     : wait('Upgrading', 'The cluster is upgrading.');
+}
+
+/**
+ * A request follows the status that says that the upgrade is about to start. That status stands for a little while, and so
+ * saves a write, because the request is news only if the cluster refuses it or is slow to begin.
+ */
+function whileBeginning(
+  stored: UpgradeStatus | undefined,
+  next: UpgradeStatus,
+  cause: AnyBlocker | undefined,
+  now: number,
+): AnyBlocker | undefined {
+  if (stored?.state !== 'Requested' || next.state !== 'Requested' || stored.hop !== undefined) return undefined;
+  const leftMs = Date.parse(stored.since) + BEGIN_MS - now;
+  if (leftMs <= 0 || stored.reason !== 'Upgrading' || cause?.reason !== 'Upgrading') return undefined;
+  return soonest({ ...cause, message: stored.message ?? '' }, leftMs);
 }
 
 /** A request cannot always be withdrawn at once, so status says both why it is unwanted and what has become of it. */

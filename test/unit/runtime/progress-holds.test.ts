@@ -37,7 +37,22 @@ describe("a cluster's status", () => {
     expect(isOnlyProgress(installing, upgrading, upgrade({ progress: '20%' }))).toBe(true);
   });
 
+  const current = { upgrade: { state: 'Current', target: '4.20.1', checks: { reading: false } } };
+  const preparing = { state: 'Held', reason: 'UpgradePreparing', target: '4.20.2', checks: { reading: true } };
+
+  test('is only progress while a cluster that has just become due waits for its first report', () => {
+    expect(isOnlyProgress(installing, current, { upgrade: preparing })).toBe(true);
+  });
+
   test.each([
+    ['a member that is ready', installing, current, { upgrade: { ...preparing, reason: 'AwaitingAdmission' } }],
+    ['a change that the rollout cannot see', installing, current, { upgrade: { ...preparing, target: '4.20.1' } }],
+    [
+      "a soak's checks",
+      installing,
+      { upgrade: { ...current.upgrade, checks: { reading: true } } },
+      { upgrade: preparing },
+    ],
     ['a stall', { name: 'ready', do: 'stall' }, {}, {}],
     ['a wait for the brake', { name: 'cluster', do: 'wait' }, {}, {}],
     ['a warning', installing, {}, { warnings: ['Look.'] }],

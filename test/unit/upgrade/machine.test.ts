@@ -37,7 +37,10 @@ function machine(upgrade: object = {}) {
       };
       const method: Method = {
         serves: () => true,
-        observe: async () => ({ location: { running }, assess: () => ({ facts, status: {}, carryOut }) }),
+        observe: async () => ({
+          location: { running, heading: facts.requested },
+          assess: () => ({ facts, status: {}, carryOut }),
+        }),
       };
       const resource = {
         ...declaration('shop', { install: { engine: 'imported' } }, world.spec),
@@ -72,6 +75,25 @@ test('an attempt is stored before anything is asked, and goes through each hop t
   expect(await cluster.turn(NEW, { needsCleanup: true })).toBe('Upgrading verify');
   expect(await cluster.turn(NEW)).toBe('Current prepare');
   expect([cluster.status.upgrade.settled.version, cluster.result.blocker]).toEqual([NEW, undefined]);
+});
+
+test('a request changes the status only if the cluster is slow to begin', async () => {
+  const cluster = machine();
+  await cluster.turn();
+  const announced = cluster.status.upgrade;
+  cluster.now += 4000;
+  expect(await cluster.turn(OLD, requested(MIDDLE))).toBe('Requested follow');
+  expect([cluster.status.upgrade, cluster.result.blocker.recheckAfterMs]).toEqual([announced, 6000]);
+  cluster.now += 6000;
+  await cluster.turn(OLD, requested(MIDDLE));
+  expect(cluster.status.upgrade.hop).toBe(MIDDLE);
+});
+
+test('a request that is refused shows at once', async () => {
+  const cluster = machine();
+  await cluster.turn();
+  await cluster.turn(OLD, { ...requested(MIDDLE), failure: stall('ReleaseRefused', '') });
+  expect(cluster.status.upgrade).toMatchObject({ state: 'Failing', reason: 'ReleaseRefused', hop: MIDDLE });
 });
 
 test.each([

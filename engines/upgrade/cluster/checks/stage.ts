@@ -3,6 +3,7 @@ import type { UpgradeStatus } from '../../../../crds/cluster-lifecycle/upgrade.t
 import { timeText } from '../../../calendar/index.ts';
 import { settingsIn } from '../../../lifecycle/chain/harm/harms.ts';
 import type { AnyBlocker } from '../../../lifecycle/model/blocker.ts';
+import type { Cluster } from '../../../lifecycle/model/provider.ts';
 import type { ChecksReport } from '../../../lifecycle/model/step.ts';
 import { isOlder } from '../../../lifecycle/model/versions.ts';
 import { isDue } from '../handshake.ts';
@@ -16,6 +17,8 @@ import { PROXY_POLL_MS } from './proxied.ts';
 import type { ProxiedCheck } from './proxied.ts';
 import { hasChecks, wantsChecks } from './reading.ts';
 
+const NOT_READING = { reading: false };
+
 /** Holds an upgrade for whatever is wrong before it, and fails it for whatever is new and lasts after it. */
 export const withChecks: Stage = async (inner, context) => {
   const { cluster, observed, route } = context;
@@ -24,10 +27,8 @@ export const withChecks: Stage = async (inner, context) => {
   const { inspection } = inner;
   if (!inspection || observed.isForecast || !hasChecks(cluster, route)) return warned;
   const position = positionOf(inner, context);
-  if (position !== 'before' && !inspection.isAsking) {
-    const checks = { note: AT_REST_NOTE, waived: declared.accept ?? [] };
-    return { ...warned, status: { ...inner.status, checks: { reading: false } }, checks };
-  }
+  if (position !== 'before' && !inspection.isAsking)
+    return { ...warned, status: { ...inner.status, checks: NOT_READING }, checks: reportAtRest(cluster) };
 
   const stored = cluster.resource.status?.upgrade;
   const { isMoving, offline } = inner.facts;
@@ -58,6 +59,10 @@ export const withChecks: Stage = async (inner, context) => {
   };
   return sight && !offline ? judged(reported, findings, position, now) : reported;
 };
+
+function reportAtRest({ upgrade }: Cluster): ChecksReport {
+  return { note: AT_REST_NOTE, waived: upgrade?.checks?.accept ?? [] };
+}
 
 function positionOf({ facts, settings }: Assessment, { cluster, observed }: StageContext): Position {
   const attempt = cluster.resource.status?.upgrade?.attempt;
@@ -150,11 +155,18 @@ function judged(inner: Assessment, findings: Finding[], position: Position, now:
   };
 }
 
-/** Our own status write queues nothing, so a status that starts or ends the reading needs another turn. */
-export function changesReading(
-  { checks, inspection }: Assessment,
-  { cluster, route }: Pick<StageContext, 'cluster' | 'route'>,
+/**
+ * Completes a turn's result. The status that ends the reading says so at once, which saves a second status. Our own status
+ * write queues nothing, so one that starts or ends the reading needs another turn, in which the method changes its questions.
+ */
+export function withReading(
+  { checks, inspection, recheckAt }: Assessment,
+  { cluster, route, observed }: Pick<StageContext, 'cluster' | 'route' | 'observed'>,
   status: UpgradeStatus,
-): boolean {
-  return checks !== undefined && wantsChecks(cluster, route, status) !== inspection?.isAsking;
+): { status: UpgradeStatus; checks: ChecksReport | undefined; recheckAt: number | undefined } {
+  const isWanted = wantsChecks(cluster, route, status);
+  if (checks === undefined || isWanted === inspection?.isAsking) return { status, checks, recheckAt };
+  return isWanted
+    ? { status, checks, recheckAt: observed.now }
+    : { status: { ...status, checks: NOT_READING }, checks: reportAtRest(cluster), recheckAt: observed.now };
 }

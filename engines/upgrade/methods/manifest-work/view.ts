@@ -89,9 +89,15 @@ export function viewOf(cluster: Cluster, live: Live, route: Route): View {
   ];
   const acks = [...new Set(cluster.upgrade?.acknowledge)].sort();
   const isDue = route.isEnabled && isOlder(route.running, route.goal);
-  const online = isDue ? condition(liveObject(live, managedClusterRef(cluster)), AVAILABLE, 'True') : undefined;
-  const onlineSince = online && (online.since ?? '');
-  const questions = { hop: route.hops[0], acks, pools: [...new Set(names)].sort(), onlineSince };
+  const online = condition(liveObject(live, managedClusterRef(cluster)), AVAILABLE, 'True');
+  const standing = { acks, pools: [...new Set(names)].sort(), onlineSince: online && (online.since ?? '') };
+  const checks = checkQuestion(cluster, live, route, watch);
+  // The work is written again when the checks end. Until then it keeps the last hop's questions, which saves a write.
+  const ofLastHop = { hop: route.running, ...standing };
+  const questions: Questions =
+    !isDue && checks && route.hops.length === 0 && hasAnswered(watch, ofLastHop)
+      ? ofLastHop
+      : { hop: route.hops[0], ...standing, ...(!isDue && { onlineSince: undefined }) };
   const pools = questions.pools.map((name): Pool => {
     const pool = poolFeedback(watch, name);
     const hasTakenChange = pool.revision === revisionIn(act, poolRef(name));
@@ -117,7 +123,7 @@ export function viewOf(cluster: Cluster, live: Live, route: Route): View {
     changes,
     report,
     questions,
-    checks: checkQuestion(cluster, live, route, watch),
+    checks,
     isAnswered: hasAnswered(watch, questions) && pools.every(({ presence }) => presence !== 'unknown'),
     pools,
     hasTakenVersionChange: report !== undefined && report.revision === revisionIn(act, CLUSTER_VERSION),
