@@ -10,7 +10,7 @@ import { NAME, NEW, OLD, clusterOf, profileAt, rolloutWith, waveOf } from './obj
 
 const MEMBERS = 10_000;
 const ROUNDS = 200;
-/** Further rounds, before each of which the profile is edited, so that every member is read anew. */
+/** Further rounds, before each of which the profile's version is raised, so that every member is read anew. */
 const EDITS = 20;
 const CHANGES_PER_ROUND = 100;
 const NOW = Date.parse('2027-06-07T21:00:00Z');
@@ -59,7 +59,8 @@ export async function* rolloutDecisions(): AsyncGenerator<Figure> {
   const times: number[] = [];
   let [bytes, record] = [0, EMPTY_RECORD];
   for (let round = 0; round <= ROUNDS + EDITS; round++) {
-    if (round > ROUNDS) fleet.profiles = [{ ...profileAt(NEW), metadata: { name: NAME, generation: round } }];
+    const isEdited = round > ROUNDS;
+    if (isEdited) fleet.profiles = [{ ...profileAt(`4.20.${round}`), metadata: { name: NAME, generation: round } }];
     for (let change = 0; change < CHANGES_PER_ROUND; change++) {
       const index = (round + change * CHANGES_PER_ROUND) % MEMBERS;
       clusters[index] = memberAt(index);
@@ -70,6 +71,8 @@ export async function* rolloutDecisions(): AsyncGenerator<Figure> {
     const { result, status } = rolloutResultOf(input, decision);
     times.push(performance.now() - startedAt);
     ({ record } = decision);
+    // No member has reported on the new version yet, so none can be admitted to it.
+    if (isEdited) continue;
     if (decision.grants.length === 0) throw new Error(`The decision admitted nobody: ${result.message}`);
     const batch = decision.grants
       .slice(0, 32)

@@ -9,7 +9,7 @@ import { OWNER_HUB } from '../../../engines/lifecycle/model/annotations.ts';
 import { DEFAULT_SETTINGS } from '../../../engines/lifecycle/model/settings.ts';
 import { Ledger } from '../../../engines/upgrade/index.ts';
 import { createLogger } from '../../../operator/base/log.ts';
-import { linkedAbortController, sleep } from '../../../operator/base/timing.ts';
+import { linkedAbortController } from '../../../operator/base/timing.ts';
 import type { KubeClient } from '../../../operator/kube/client.ts';
 import { Informer } from '../../../operator/runtime/cache/informer.ts';
 import { eventually } from '../../sandbox/eventually.ts';
@@ -19,11 +19,19 @@ import { managedClusters, objectOf } from '../../sandbox/stand-ins/engines/suppo
 import { ManagedClusters, graphOf } from '../../sandbox/stand-ins/managed-clusters/index.ts';
 import { startUpdateService } from '../../sandbox/stand-ins/update-service.ts';
 import { Teardown } from '../../sandbox/teardown.ts';
-import { usageOf } from '../usage.ts';
+import { childrenOf, usageOf } from '../usage.ts';
 import { NAME, NEW, OLD, clusterOf, profileAt, rolloutWith, waveOf } from './objects.ts';
 
-const MAX_CONCURRENT = 10;
 const PATIENCE = { timeoutMs: 3_600_000, intervalMs: 1000 };
+
+export type Part = 'operator' | 'API server and etcd' | 'stand-ins';
+
+export interface Options {
+  maxConcurrent: number;
+  nodeArgs?: string[];
+  /** The hub is left alone until this is done, once the rollout is over. */
+  rest?: () => Promise<unknown>;
+}
 
 export interface RolledOut {
   seconds: number;
@@ -38,7 +46,7 @@ export interface RolledOut {
   /** In seconds, from a cluster itself being done until the next one itself begins. */
   handovers: number[];
   excess: number;
-  cpuSeconds: number;
+  cpuSeconds: Record<Part, number>;
   peakMiB: number;
 }
 
@@ -55,19 +63,21 @@ class Slots {
   }
 
   /** The first slot that is freed goes to the first member that had to wait, and so on. */
-  waits(): number[] {
+  waits(maxConcurrent: number): number[] {
     return [...this.waves.values()].flatMap(({ taken, freed }) =>
-      taken.slice(MAX_CONCURRENT).map((time, index) => (time - (freed[index] ?? NaN)) / 1000),
+      taken.slice(maxConcurrent).map((time, index) => (time - (freed[index] ?? NaN)) / 1000),
     );
   }
 }
 
-/** Takes a fleet of imported clusters through one hop, on a new hub, and then leaves it alone for `restMs`. */
-export async function rollOut(count: number, nodeArgs: string[], restMs = 0): Promise<RolledOut> {
+/** Takes a fleet of imported clusters through one hop, on a new hub. */
+export async function rollOut(count: number, { maxConcurrent, nodeArgs = [], rest }: Options): Promise<RolledOut> {
   const teardown = new Teardown();
   try {
-    const { hub, installation } = teardown.add(await startSandbox({ webhooks: false }));
-    await declare(hub.client, count);
+    // Five minutes of a large fleet's ManifestWork revisions could fill etcd's quota.
+    const apiServerFlags = ['--etcd-compaction-interval=1m'];
+    const { hub, installation } = teardown.add(await startSandbox({ webhooks: false, apiServerFlags }));
+    await declare(hub.client, count, maxConcurrent);
     const graph = graphOf([OLD, NEW]);
     const [onHub, onClusters] = [new Slots(), new Slots()];
     teardown.add(
@@ -89,14 +99,15 @@ export async function rollOut(count: number, nodeArgs: string[], restMs = 0): Pr
     };
 
     await allRun(OLD);
-    const [earlierWrites, earlierUsage] = [await settledWrites(operator), usageOf(operator.process.pid)];
+    const [earlierWrites, earlierCpu] = [await settledWrites(operator), cpuSecondsOf(operator)];
     const startedAt = performance.now();
     await hub.client.apply(lifecycleProfileKind, profileAt(NEW));
     await allRun(NEW);
     const seconds = (performance.now() - startedAt) / 1000;
+    const cpuSeconds = cpuSecondsOf(operator, earlierCpu);
     const writes = (await settledWrites(operator)) - earlierWrites;
-    const { cpuSeconds, peakResidentMiB } = usageOf(operator.process.pid);
-    await sleep(restMs);
+    const { peakResidentMiB } = usageOf(operator.process.pid);
+    await rest?.();
     const later = (await operator.writes()).slice(earlierWrites);
     const writesTo = new Map<string, number>();
     for (const { resource } of later.slice(0, writes)) writesTo.set(resource, (writesTo.get(resource) ?? 0) + 1);
@@ -106,15 +117,26 @@ export async function rollOut(count: number, nodeArgs: string[], restMs = 0): Pr
       writesTo,
       writesAtRest: later.length - writes,
       misrecorded: count - (await recordedOnce(hub.client)),
-      refills: onHub.waits(),
-      handovers: onClusters.waits(),
-      excess: Math.max(0, onHub.mostAtOnce - MAX_CONCURRENT, onClusters.mostAtOnce - MAX_CONCURRENT),
-      cpuSeconds: cpuSeconds - earlierUsage.cpuSeconds,
+      refills: onHub.waits(maxConcurrent),
+      handovers: onClusters.waits(maxConcurrent),
+      excess: Math.max(0, onHub.mostAtOnce - maxConcurrent, onClusters.mostAtOnce - maxConcurrent),
+      cpuSeconds,
       peakMiB: peakResidentMiB,
     };
   } finally {
     await teardown.stop();
   }
+}
+
+function cpuSecondsOf(operator: Operator, since?: Record<Part, number>): Record<Part, number> {
+  const of = (part: Part, pids: number[]): number =>
+    pids.reduce((sum, pid) => sum + usageOf(pid).cpuSeconds, -(since?.[part] ?? 0));
+  return {
+    operator: of('operator', [operator.process.pid]),
+    // The API server's flags name etcd too.
+    'API server and etcd': of('API server and etcd', childrenOf(process.pid, 'etcd')),
+    'stand-ins': of('stand-ins', [process.pid]),
+  };
 }
 
 async function recordedOnce(client: KubeClient): Promise<number> {
@@ -126,8 +148,8 @@ async function recordedOnce(client: KubeClient): Promise<number> {
   return [...outcomes.values()].filter((all) => all === 'Succeeded').length;
 }
 
-export async function declare(client: KubeClient, count: number): Promise<void> {
-  await client.apply(fleetRolloutKind, rolloutWith({ maxConcurrent: MAX_CONCURRENT }));
+export async function declare(client: KubeClient, count: number, maxConcurrent = 10): Promise<void> {
+  await client.apply(fleetRolloutKind, rolloutWith({ maxConcurrent }));
   await client.apply(lifecycleProfileKind, profileAt(OLD));
   const clusters = Array.from({ length: count }, (_, index) => clusterOf(index, count));
   const register = async (cluster: ClusterLifecycle): Promise<void> => {
