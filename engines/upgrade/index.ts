@@ -44,7 +44,7 @@ export { forecast } from './rollout/forecast/forecast.ts';
 export type { Assumption } from './rollout/forecast/assumptions.ts';
 export { hopsAhead } from './rollout/forecast/hops.ts';
 export type { Concern, HopAhead } from './rollout/forecast/hops.ts';
-export { declaredOf, memberOf, reportedOf } from './rollout/member.ts';
+export { declaredOf, memberOf, rememberingOrder, reportedOf } from './rollout/member.ts';
 export type { Declared, Member, Reported } from './rollout/member.ts';
 export { specErrors, waveFinder } from './rollout/policy.ts';
 export { EMPTY_RECORD, approvedReleases, failureId, isPaused, skippedFailures } from './rollout/record.ts';

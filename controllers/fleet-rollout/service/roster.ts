@@ -4,7 +4,7 @@ import type { LifecycleProfile } from '../../../crds/cluster-lifecycle/profile.t
 import type { FleetRollout } from '../../../crds/fleet-rollout/kind.ts';
 import type { RolloutRecord } from '../../../crds/fleet-rollout/status.ts';
 import { Calendar } from '../../../engines/calendar/index.ts';
-import { declaredOf, memberOf, reportedOf, specErrors } from '../../../engines/upgrade/index.ts';
+import { declaredOf, memberOf, rememberingOrder, reportedOf, specErrors } from '../../../engines/upgrade/index.ts';
 import type { Member, Reported, RolloutInput } from '../../../engines/upgrade/index.ts';
 import { compileHealthCheck } from './health-check.ts';
 import type { HealthCheck } from './health-check.ts';
@@ -57,6 +57,7 @@ export class Roster {
     const [profiles, managedClusters] = [byName(fleet.profiles), byName(fleet.managedClusters)];
     const profileNamed = (profile: string): LifecycleProfile | undefined => profiles.get(profile);
     const { name } = rollout.metadata;
+    const isBehind = rememberingOrder();
     const members: Member[] = [];
     for (const cluster of fleet.clusters) {
       const managed = this.check && managedClusters.get(cluster.metadata.name);
@@ -66,7 +67,7 @@ export class Roster {
         this.known.set(cluster, (entry = { managed, reported }));
       }
       if (entry.profileEdits !== this.profileEdits) {
-        const member = memberOf(cluster, declaredOf(cluster, profileNamed), name, entry.reported);
+        const member = memberOf(cluster, declaredOf(cluster, profileNamed), name, entry.reported, isBehind);
         entry.member = !member.hasLeft || member.admission?.rollout === name ? member : undefined;
         entry.profileEdits = this.profileEdits;
       }

@@ -120,6 +120,7 @@ export function memberOf(
   declared: Declared,
   rollout: string,
   reported = reportedOf(resource),
+  isBehind = isOlder,
 ): Member {
   const { metadata, spec, status } = resource;
   const { upgrade, admission, engine: provider = '' } = status ?? {};
@@ -136,7 +137,7 @@ export function memberOf(
     admission?.id === settled?.admission || ((hasBegun || hasLapsed) && admission?.id === attempt.admission);
   const hasReported = upgrade?.target === wanted && upgrade.rollout === rollout && !OUTSIDE_ROLLOUT.includes(reason);
   const isReportedDue = attempt !== undefined || (upgrade?.target === wanted && upgrade.state !== 'Current');
-  const isDue = isReportedDue || (running !== undefined && isOlder(running, wanted));
+  const isDue = isReportedDue || (running !== undefined && isBehind(running, wanted));
   return {
     name: metadata.name,
     uid: metadata.uid,
@@ -184,4 +185,15 @@ function healthOf(condition: Condition | undefined, failedCheck: Cause | undefin
   if (condition.reason === 'FaultUnconfirmed') return { state: 'doubtful', since, cause: condition };
   const isUnreachable = condition.reason === 'Unreachable' || condition.status === 'Unknown';
   return { state: isUnreachable ? 'unreachable' : 'degraded', since, cause: condition };
+}
+
+/** A fleet has few versions, and parsing them for each member would be much of what an edit of its profile costs. */
+export function rememberingOrder(): typeof isOlder {
+  const answers = new Map<string, boolean>();
+  return (version, than) => {
+    const key = `${version} ${than}`;
+    const answer = answers.get(key) ?? isOlder(version, than);
+    answers.set(key, answer);
+    return answer;
+  };
 }
