@@ -93,8 +93,9 @@ describe('with no rollout', () => {
   });
 
   test('with no windows either, it draws a warning', () => {
-    expect(windowWarnings(situation(FINISH, {}))).toEqual([expect.stringContaining('has no effect')]);
-    expect(windowWarnings(situation(spec, {}))).toEqual([]);
+    expect(windowWarnings(situation(FINISH, {}).cluster, false)).toEqual([expect.stringContaining('has no effect')]);
+    expect(windowWarnings(situation(spec, {}).cluster, false)).toEqual([]);
+    expect(windowWarnings(situation(FINISH, {}).cluster, true)).toEqual([]);
   });
 });
 
