@@ -73,7 +73,9 @@ test.concurrent('degraded operators hold an upgrade until the line that status g
   await fleet.edit(name, { upgrade: { checks: { accept } } });
   await fleet.arrives(name, NEW);
   await fleet.shows(name, { checks: { reading: false } });
-  expect([await operatorsRead(fleet, name), (await healthOf(fleet, name)).status]).toEqual([1, 'True']);
+  expect((await healthOf(fleet, name)).status).toBe('True');
+  // The work drops its questions in the turn after the status that ends the reading.
+  await eventually(async () => (await operatorsRead(fleet, name)) === 1);
 });
 
 test.concurrent('operators that degrade in the soak halt the rollout, also after a lost status', async () => {
