@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { wholeManagedClusterType } from '../../controllers/fleet-rollout/service/store.ts';
 import { findCondition } from '../../crds/base/conditions.ts';
-import { SHARD_LABEL, qualifiedPlural } from '../../crds/base/object.ts';
+import { qualifiedPlural, shardOf } from '../../crds/base/object.ts';
 import type { KubeObject } from '../../crds/base/object.ts';
 import { parseDuration } from '../../crds/base/units.ts';
 import { containerLogGatheringKind } from '../../crds/container-log-gathering/kind.ts';
@@ -167,7 +167,7 @@ export class LiveHub {
 
   private async readOperator(): Promise<void> {
     const served = [...this.clusters.items, ...this.rollouts.items].map((resource) => ({
-      shard: resource.metadata.labels?.[SHARD_LABEL] || undefined,
+      shard: shardOf(resource),
       health: findCondition(resource, 'Ready') ? ('Ready' as const) : ('Unseen' as const),
     }));
     const { warnings, isUnknown } = await operatorWarnings(this.client, served);

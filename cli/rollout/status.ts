@@ -1,4 +1,4 @@
-import { SHARD_LABEL } from '../../crds/base/object.ts';
+import { shardOf } from '../../crds/base/object.ts';
 import type { FleetRollout } from '../../crds/fleet-rollout/kind.ts';
 import { forecastLines, rolloutSummary } from '../../engines/fleet/index.ts';
 import type { ForecastView } from '../../engines/fleet/index.ts';
@@ -44,8 +44,8 @@ function textOf(rollout: FleetRollout, forecast: ForecastView | undefined, { out
   return toText([...summary, ...(isBrief ? [brief] : forecastLines(forecast, summary))]);
 }
 
-async function warnIfUnserved(client: KubeClient, { metadata }: FleetRollout): Promise<void> {
-  const shard = metadata.labels?.[SHARD_LABEL] || undefined;
+async function warnIfUnserved(client: KubeClient, rollout: FleetRollout): Promise<void> {
+  const shard = shardOf(rollout);
   if ((await shardLease(client, shard, Date.now())) === 'expired')
     note(`No operator is active${shard ? ` for the shard ${shard}` : ''}, so this may be out of date.`);
 }

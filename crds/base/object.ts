@@ -116,6 +116,11 @@ export function annotation(object: KubeObject | undefined, name: string): string
   return object?.metadata.annotations?.[name];
 }
 
+/** An empty label names no shard, as a missing one does. */
+export function shardOf({ metadata }: KubeObject): string | undefined {
+  return metadata.labels?.[SHARD_LABEL] || undefined;
+}
+
 export function isTerminating(object: KubeObject | undefined): boolean {
   return object?.metadata.deletionTimestamp !== undefined;
 }

@@ -1,5 +1,5 @@
 import { findCondition } from '../../crds/base/conditions.ts';
-import { SHARD_LABEL } from '../../crds/base/object.ts';
+import { shardOf } from '../../crds/base/object.ts';
 import { runtimeReasons } from '../../crds/base/reasons.ts';
 import type { ReasonTable } from '../../crds/base/reasons.ts';
 import { splitRemedy } from '../../crds/base/result.ts';
@@ -51,7 +51,7 @@ function editedAt({ metadata }: ClusterLifecycle): string | undefined {
 export function clusterFacts(resource: ClusterLifecycle): ClusterFacts {
   const { metadata, spec, status = {} } = resource;
   const { name } = metadata;
-  const shard = metadata.labels?.[SHARD_LABEL] || undefined;
+  const shard = shardOf(resource);
   const state = spec.state ?? 'present';
   const { engine, unmanaged, retained, credentials, warnings, upgrade } = status;
   const { apiURL, consoleURL, kubeconfigSecret, destroy, destroyApproval } = status;

@@ -1,4 +1,4 @@
-import { SHARD_LABEL, annotation, objectKey } from '../../crds/base/object.ts';
+import { SHARD_LABEL, annotation, objectKey, shardOf } from '../../crds/base/object.ts';
 import { stall } from '../../crds/base/result.ts';
 import type { Result } from '../../crds/base/result.ts';
 import { VERSION } from '../../crds/cluster-lifecycle/shared-fields.ts';
@@ -110,7 +110,7 @@ export function declare(
   const platform = Object.fromEntries(
     required.flatMap((field) => (platformInputs[field] ? [[field, read(platformInputs[field])]] : [])),
   );
-  const { name, namespace, labels } = cluster.metadata;
+  const { name, namespace } = cluster.metadata;
   const spec = {
     // An existing cluster keeps its version and profiles, so that a new default changes only new clusters.
     version: read(inputs.version, live?.spec.version ?? settings.defaultVersion),
@@ -135,7 +135,7 @@ export function declare(
   read(inputs.destroyOnRemoval, 'false');
   if (errors.length > 0) return stall('InvalidCluster', `Nothing has been changed: ${shortList(errors, '; ')}.`);
 
-  const shard = labels?.[SHARD_LABEL];
+  const shard = shardOf(cluster);
   const annotations = { [SYN_CLUSTER]: objectKey(cluster.metadata), ...ownershipAnnotations(cluster) };
   const metadata = { name, annotations, labels: shard ? { [SHARD_LABEL]: shard } : undefined };
   const { apiVersion, kind } = clusterLifecycleKind;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findCondition } from '../../crds/base/conditions.ts';
-import { READ_BARRIER, hasFinalizer, isTerminating, objectKey } from '../../crds/base/object.ts';
+import { READ_BARRIER, hasFinalizer, isTerminating, objectKey, shardOf } from '../../crds/base/object.ts';
 import type { RuntimeReason } from '../../crds/base/reasons.ts';
 import { ResultError, SUSPENDED, retry } from '../../crds/base/result.ts';
 import type { Result } from '../../crds/base/result.ts';
@@ -21,7 +21,7 @@ import type { RuntimeMetrics } from './metrics.ts';
 import { ResultRecorder } from './result-recorder.ts';
 import { StatusOwnership } from './status-ownership.ts';
 import { StatusWriter } from './status-writer.ts';
-import { STATE_NAMES, isRunRequested, isSuspended, shardOf } from './status.ts';
+import { STATE_NAMES, isRunRequested, isSuspended } from './status.ts';
 import { WorkQueue } from './work-queue.ts';
 import type { WorkResult } from './work-queue.ts';
 

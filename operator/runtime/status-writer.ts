@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { standardStatusFields } from '../../crds/base/conditions.ts';
-import { objectKey } from '../../crds/base/object.ts';
+import { objectKey, shardOf } from '../../crds/base/object.ts';
 import { isStatus } from '../kube/api-error.ts';
 import type { KubeClient } from '../kube/client.ts';
 import type { Informer } from './cache/informer.ts';
 import type { Reconcilable } from './controller.ts';
 import type { StatusOwnership } from './status-ownership.ts';
-import { shardOf } from './status.ts';
 
 const MAX_ATTEMPTS = 5;
 

@@ -1,6 +1,6 @@
 import { findCondition } from '../../crds/base/conditions.ts';
 import type { Condition, StandardStatus } from '../../crds/base/conditions.ts';
-import { RECONCILE_AT_ANNOTATION, SHARD_LABEL } from '../../crds/base/object.ts';
+import { RECONCILE_AT_ANNOTATION } from '../../crds/base/object.ts';
 import type { Result } from '../../crds/base/result.ts';
 import { truncateMessage, wellFormed } from '../../engines/json/messages.ts';
 import type { OwnCondition, Reconcilable, Reconciled } from './controller.ts';
@@ -10,10 +10,6 @@ const MAX_MESSAGE_LENGTH = 4096;
 
 function standardStatus(resource: Reconcilable): StandardStatus {
   return resource.status ?? {};
-}
-
-export function shardOf({ metadata }: Reconcilable): string | undefined {
-  return metadata.labels?.[SHARD_LABEL] || undefined;
 }
 
 export function isSuspended({ spec }: Reconcilable): boolean {

@@ -1,4 +1,4 @@
-import { SHARD_LABEL } from '../../../crds/base/object.ts';
+import { shardOf } from '../../../crds/base/object.ts';
 import { DEFAULT_SETTINGS, clusterLifecycleKind, lifecycleProfileKind } from '../../../engines/lifecycle/index.ts';
 import { decide } from '../../../engines/upgrade/index.ts';
 import type { KubeClient } from '../../../operator/kube/client.ts';
@@ -17,7 +17,7 @@ export async function warm(
   const [resources] = await Promise.all([read.list(clusterLifecycleKind), read.list(lifecycleProfileKind)]);
   const samples = new Map(
     resources
-      .filter(({ metadata }) => (metadata.labels?.[SHARD_LABEL] ?? '') === (shard ?? ''))
+      .filter((resource) => shardOf(resource) === shard)
       .map((resource) => {
         const { engine, built, step, upgrade } = resource.status ?? {};
         return [[engine, built?.platform, step, upgrade?.state].join(), resource];
