@@ -1,6 +1,6 @@
 import { isRecord } from '../../crds/base/object.ts';
 import type { KubernetesSource } from '../../crds/sentinel/kubernetes.ts';
-import { at, listAt, textAt } from '../json/paths.ts';
+import { at, listAt, mapValues, textAt } from '../json/paths.ts';
 import type { Fields, Value } from './cel/values.ts';
 import type { Resource, UnreadableResource } from './resource.ts';
 
@@ -19,7 +19,7 @@ export function toValue(json: unknown): Value {
   if (typeof json === 'number') return Number.isSafeInteger(json) ? BigInt(json) : json;
   if (Array.isArray(json)) return json.map(toValue);
   if (!isRecord(json)) return json as Value;
-  return Object.fromEntries(Object.entries(json).map(([key, value]) => [key, toValue(value)]));
+  return mapValues(json, toValue);
 }
 
 /** A condition has Kubernetes' field names and HyperFleet's, so that one expression can serve both sources. */

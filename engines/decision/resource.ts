@@ -1,4 +1,5 @@
 import { isRecord } from '../../crds/base/object.ts';
+import { mapValues } from '../json/paths.ts';
 import type { Fields, Value } from './cel/values.ts';
 import { canonicalTime } from './rfc3339.ts';
 
@@ -102,7 +103,7 @@ function addOptionalFields(item: Item, fields: Fields): void {
   if (hasEntries(references)) {
     const read = (targets: unknown): Value =>
       list(targets, 'references.*').map((to) => readReference(to, 'references.*'));
-    fields.references = Object.fromEntries(Object.entries(references).map(([name, targets]) => [name, read(targets)]));
+    fields.references = mapValues(references, read);
   }
   const metadata = record(item.metadata, 'metadata');
   if (metadata) fields.metadata = metadata as Fields;

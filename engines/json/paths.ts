@@ -42,11 +42,14 @@ export function omit(fields: Fields, keys: readonly string[]): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([key]) => !keys.includes(key)));
 }
 
-export function mapValues(fields: Fields, change: (value: unknown, key: string) => unknown): Fields {
+export function mapValues<From, To>(
+  fields: Readonly<Record<string, From>>,
+  change: (value: From, key: string) => To,
+): Record<string, To> {
   // Copying first keeps the object's shape, which is several times faster than building one from entries.
-  const copy = { ...fields };
-  for (const key of Object.keys(copy)) copy[key] = change(copy[key], key);
-  return copy;
+  const copy: Fields = { ...fields };
+  for (const key of Object.keys(copy)) copy[key] = change(copy[key] as From, key);
+  return copy as Record<string, To>;
 }
 
 export function pathText(path: Path): string {

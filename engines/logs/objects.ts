@@ -1,6 +1,7 @@
 import { LAST_APPLIED, isRecord } from '../../crds/base/object.ts';
 import type { KubeObject } from '../../crds/base/object.ts';
 import { isSecretData } from '../json/masking.ts';
+import { mapValues } from '../json/paths.ts';
 
 const MASKED = '<MASKED>';
 
@@ -39,13 +40,12 @@ export function maskObject(object: KubeObject): unknown {
 function maskFields(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(maskFields);
   if (!isRecord(value)) return value;
-  const masked = ([key, field]: [string, unknown]): [string, unknown] => {
+  return mapValues(value, (field, key) => {
     // Other tools keep such a copy too, as OpenShift's operators and kapp do.
-    if (isSecretData(value, key) || /last-applied|kapp\.k14s\.io\/original$/.test(key)) return [key, maskAll(field)];
-    if (!/^(env|envs|envVars|extraEnv|extraEnvVars)$/.test(key)) return [key, maskFields(field)];
-    return [key, Array.isArray(field) ? field.map(maskVariable) : isRecord(field) ? maskAll(field) : field];
-  };
-  return Object.fromEntries(Object.entries(value).map(masked));
+    if (isSecretData(value, key) || /last-applied|kapp\.k14s\.io\/original$/.test(key)) return maskAll(field);
+    if (!/^(env|envs|envVars|extraEnv|extraEnvVars)$/.test(key)) return maskFields(field);
+    return Array.isArray(field) ? field.map(maskVariable) : isRecord(field) ? maskAll(field) : field;
+  });
 }
 
 function maskAll(value: unknown): unknown {

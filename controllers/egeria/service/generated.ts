@@ -2,6 +2,7 @@ import { generateKeyPair, randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
 import forge from 'node-forge';
 import { ADMIN_USER } from '../../../engines/egeria/index.ts';
+import { mapValues } from '../../../engines/json/paths.ts';
 
 const ALIAS = 'platform';
 const DAY_MS = 86_400_000;
@@ -46,7 +47,7 @@ export async function generateCredentials(hosts: string[], now: Date): Promise<R
     'keystore-password': storePassword,
     'key-alias': ALIAS,
   };
-  return Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, btoa(bytes)]));
+  return mapValues(files, (bytes) => btoa(bytes));
 }
 
 function password(): string {

@@ -6,6 +6,7 @@ import type { EgeriaPlatform } from '../../../crds/egeria-platform/kind.ts';
 import type { EgeriaPlatformReason } from '../../../crds/egeria-platform/reasons.ts';
 import { collectDocuments } from '../../../engines/egeria/index.ts';
 import type { DocumentSource, PlatformInputs } from '../../../engines/egeria/index.ts';
+import { mapValues } from '../../../engines/json/paths.ts';
 import type { Reader } from '../../../operator/kube/reads/reader.ts';
 
 /** Reads and checks the documents and variables that the spec refers to, and stalls on the first error. */
@@ -41,5 +42,5 @@ export async function readInputs(
 }
 
 function toBytes(data: Record<string, string> | undefined, encoding: BufferEncoding): Record<string, Buffer> {
-  return Object.fromEntries(Object.entries(data ?? {}).map(([key, value]) => [key, Buffer.from(value, encoding)]));
+  return mapValues(data ?? {}, (value) => Buffer.from(value, encoding));
 }

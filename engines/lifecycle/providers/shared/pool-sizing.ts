@@ -1,7 +1,7 @@
 import type { Manifest } from '../../../../crds/base/object.ts';
 import { differingPaths } from '../../../json/apply.ts';
 import { describe } from '../../../json/messages.ts';
-import { at, pick } from '../../../json/paths.ts';
+import { at, mapValues, pick } from '../../../json/paths.ts';
 import type { Fields } from '../../../json/paths.ts';
 import { unchanged } from '../../model/harm/rules.ts';
 import type { Harm } from '../../model/harm/rules.ts';
@@ -17,9 +17,7 @@ export function otherSizing(pool: unknown, autoscalingKey: string): Fields | und
 }
 
 export function otherSizings(pools: Fields | undefined, autoscalingKey: string): Fields | undefined {
-  return (
-    pools && Object.fromEntries(Object.entries(pools).map(([name, pool]) => [name, otherSizing(pool, autoscalingKey)]))
-  );
+  return pools && mapValues(pools, (pool) => otherSizing(pool, autoscalingKey));
 }
 
 /**

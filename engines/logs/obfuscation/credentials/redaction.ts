@@ -1,3 +1,4 @@
+import { mapValues } from '../../../json/paths.ts';
 import { isPasswordFlag, redactCommandLines } from './command-passwords.ts';
 import { isLogin, redactEncodedSecrets } from './encoded-secrets.ts';
 import { isHarmless } from './harmless-values.ts';
@@ -47,5 +48,5 @@ export function redactArguments(items: unknown[]): unknown[] {
 export function redactFields(object: Record<string, unknown>): Record<string, unknown> {
   const label = object.name ?? object.key;
   const nameOf = (key: string): string => (key === 'value' && typeof label === 'string' ? label : key);
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, redactNamed(nameOf(key), value)]));
+  return mapValues(object, (value, key) => redactNamed(nameOf(key), value));
 }
