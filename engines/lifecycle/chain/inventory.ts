@@ -1,6 +1,7 @@
 import { at } from '../../json/paths.ts';
 import type { Live, Ref, Rendering, Source } from '../model/objects.ts';
 import type { Catalog, ChainStep, Cluster, Provider } from '../model/provider.ts';
+import type { Observed } from '../model/step.ts';
 
 /** What a cluster's steps have declared that they read and write. */
 
@@ -18,14 +19,14 @@ export function sources(cluster: Cluster): Source[] {
   return stepsOf(cluster).flatMap((step) => step.sources?.(cluster) ?? []);
 }
 
-/** What a decision adds to the hub's objects as it goes. A provider is not shown any of it. */
-const FINDINGS = ['claims', 'harms', 'allows', 'upgrade'];
 const renderings = new WeakMap<Cluster, { live: Live; rendering: Rendering }>();
 
 /** The provider's objects. The harms, the guard and the cluster step each ask for them, and get the same answer. */
-export function providerObjects(cluster: Cluster, live: Live): Rendering {
+export function providerObjects(cluster: Cluster, observed: Observed): Rendering {
+  // The provider is given exactly the fields that are compared, so a rendering cannot depend on one that is left out.
+  const { claims, harms, allows, upgrade, ...live } = observed;
   const last = renderings.get(cluster);
-  const isSame = (key: string): boolean => at(live, key) === at(last?.live, key) || FINDINGS.includes(key);
+  const isSame = (key: string): boolean => at(live, key) === at(last?.live, key);
   if (last && Object.keys(live).every(isSame) && Object.keys(last.live).every(isSame)) return last.rendering;
   const rendering = cluster.provider.objects(cluster, live);
   renderings.set(cluster, { live, rendering });
