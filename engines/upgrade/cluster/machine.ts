@@ -58,7 +58,7 @@ export function upgradeDecider(
         ? formerRollout(cluster.resource.status?.upgrade, observed.destroyDelayMs ?? 0, observed.now)
         : { name, uid: stored?.metadata.uid };
     let assessment = withTolerance(sighting.assess(route), cluster.resource.status?.upgrade?.attempt);
-    for (const stage of stages) assessment = await stage(assessment, { hub, settings, cluster, observed, route });
+    for (const { stage } of stages) assessment = await stage(assessment, { hub, settings, cluster, observed, route });
     assessment = sighting.conclude?.(assessment, route) ?? assessment;
     const changes = { ...settingsIn(observed.harms), ...assessment.settings?.changes };
     const situation = { cluster, observed, route, rollout, changes };
