@@ -54,16 +54,10 @@ export function secretReader(real: ListingReader, client: KubeClient): ListingRe
 }
 
 async function listIfMostOfFleet(client: KubeClient, clusters: number): Promise<Secrets | undefined> {
-  if (2 * clusters <= (await fleetSize(client))) return undefined;
+  const { length: fleetSize = Infinity } = await client.listSummary(clusterLifecycleKind);
+  if (2 * clusters <= fleetSize) return undefined;
   const secrets = await client.list(hubSecretType, { labelSelector: `${BACKUP_LABEL}=${BACKUP_VALUE}` });
   return new Map(secrets.map((secret) => [objectKey(secret.metadata), secret]));
-}
-
-/** It is Infinity if the API server does not say how many follow the first. */
-async function fleetSize(client: KubeClient): Promise<number> {
-  for await (const { items, metadata } of client.pages(clusterLifecycleKind, { pageSize: 1, metadataOnly: true }))
-    return items.length + (metadata.continue ? (metadata.remainingItemCount ?? Infinity) : 0);
-  return Infinity;
 }
 
 /** Only a complete account of the user's rules counts. A webhook that authorizes requests cannot give one. */

@@ -94,21 +94,25 @@ export class KubeClient {
   }
 
   async *pages<T extends KubeObject>(type: ResourceType<T>, options: ListOptions = {}): AsyncGenerator<ListPage<T>> {
-    const { namespace, labelSelector, fieldSelector, metadataOnly, pageSize = PAGE_SIZE, signal } = options;
     let next: string | undefined;
     do {
-      const page = (await this.call({
-        path: collectionPath(type, namespace),
-        query: { labelSelector, fieldSelector, limit: pageSize, continue: next },
-        accept: metadataOnly ? 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1' : undefined,
-        signal,
-      })) as Omit<ListPage<T>, 'items'> & { items: T[] | null };
-      const items = page.items ?? [];
-      // A list of a built-in kind leaves apiVersion and kind out of its items.
-      for (const item of items) Object.assign(item, { apiVersion: type.apiVersion, kind: type.kind });
-      yield { metadata: page.metadata, items };
+      const page = await this.page(type, options, next);
+      yield page;
       next = page.metadata.continue;
     } while (next);
+  }
+
+  /** A list's version and length, for the cost of one item. The length is undefined if the API server does not tell it. */
+  async listSummary(
+    type: ResourceType<KubeObject>,
+    { signal }: CallOptions = {},
+  ): Promise<{ resourceVersion: string; length: number | undefined }> {
+    const { items, metadata } = await this.page(type, { pageSize: 1, metadataOnly: true, signal });
+    const remaining = metadata.continue ? metadata.remainingItemCount : 0;
+    return {
+      resourceVersion: metadata.resourceVersion,
+      length: remaining === undefined ? undefined : items.length + remaining,
+    };
   }
 
   /** Server-side apply, taking over conflicting fields. `metadata.uid` or `resourceVersion` make it conditional. */
@@ -189,6 +193,24 @@ export class KubeClient {
   /** Streams a body, such as a pod's log. Only `signal` limits how long that takes. */
   stream(path: string, query: ApiRequest['query'], signal: AbortSignal): Promise<IncomingMessage> {
     return this.transport.stream({ path, query, accept: '*/*', signal });
+  }
+
+  private async page<T extends KubeObject>(
+    type: ResourceType<T>,
+    options: ListOptions,
+    next?: string,
+  ): Promise<ListPage<T>> {
+    const { namespace, labelSelector, fieldSelector, metadataOnly, pageSize = PAGE_SIZE, signal } = options;
+    const page = (await this.call({
+      path: collectionPath(type, namespace),
+      query: { labelSelector, fieldSelector, limit: pageSize, continue: next },
+      accept: metadataOnly ? 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1' : undefined,
+      signal,
+    })) as Omit<ListPage<T>, 'items'> & { items: T[] | null };
+    const items = page.items ?? [];
+    // A list of a built-in kind leaves apiVersion and kind out of its items.
+    for (const item of items) Object.assign(item, { apiVersion: type.apiVersion, kind: type.kind });
+    return { metadata: page.metadata, items };
   }
 
   private async write<T extends KubeObject>(

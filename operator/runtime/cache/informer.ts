@@ -130,11 +130,11 @@ export class Informer<T extends KubeObject> {
     }
     const { client } = options;
     return withDeadline(CATCH_UP_MS, options.signal, async (signal) => {
-      const [latest, page] = await Promise.all([
+      const [latest, { resourceVersion }] = await Promise.all([
         latestChange({ transport: client.transport, type, resourceVersion: version }, signal),
-        client.pages(type, { pageSize: 1, metadataOnly: true, signal }).next(),
+        client.listSummary(type, { signal }),
       ]);
-      const isRestored = page.done === true || isNewer(version, page.value.metadata.resourceVersion);
+      const isRestored = isNewer(version, resourceVersion);
       return !isRestored && this.reaches(latest, signal);
     }).catch(() => false);
   }

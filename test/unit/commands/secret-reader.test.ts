@@ -17,7 +17,7 @@ function readerOf(clusters: number[], rules?: Record<string, object>) {
     },
   };
   const client = {
-    pages: () => [{ items: [{}], metadata: { continue: 'more', remainingItemCount: 99 } }],
+    listSummary: async () => ({ length: 100 }),
     list(_type, { labelSelector }) {
       asked.push(`list ${labelSelector}`);
       return rules ? refused() : Promise.resolve([made]);
