@@ -1,4 +1,5 @@
 import { isCelMap, isCelType, isCelUint } from '@bufbuild/cel';
+import { mapValues } from '../../json/paths.ts';
 import { formatTime } from '../rfc3339.ts';
 import { asFailure } from './budget.ts';
 import type { Budget } from './budget.ts';
@@ -28,12 +29,10 @@ function convert(value: Value, budget: Budget): Json {
   if (value instanceof Timestamp) return formatTime(value.nanos);
   if (value instanceof Duration) return Number(value.nanos);
   if (value instanceof Opaque) return convert(unwrap(value, budget), budget);
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => {
-      budget.spendOnText(key.length);
-      return [key, convert(item, budget)];
-    }),
-  );
+  return mapValues(value, (item, key) => {
+    budget.spendOnText(key.length);
+    return convert(item, budget);
+  });
 }
 
 function unwrap({ value, weight }: Opaque, budget: Budget): Value {
