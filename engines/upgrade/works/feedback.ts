@@ -11,13 +11,17 @@ const NAMES_PREFIX = 'names:';
 
 /** An object that the agent only reads. It returns single values, so each needs a name and a JSONPath of its own. */
 export function readBack(ref: RemoteRef, paths: Record<string, string>, conditionRule?: object): WorkItem {
-  const jsonPaths = Object.entries(paths).map(([name, path]) => ({ name, path }));
   const config = {
     updateStrategy: { type: 'ReadOnly' },
-    ...(jsonPaths.length > 0 && { feedbackRules: [{ type: 'JSONPaths', jsonPaths }] }),
+    ...feedbackConfig(paths),
     ...(conditionRule && { conditionRules: [conditionRule] }),
   };
   return { ref, config };
+}
+
+export function feedbackConfig(paths: Record<string, string>): object {
+  const jsonPaths = Object.entries(paths).map(([name, path]) => ({ name, path }));
+  return jsonPaths.length > 0 ? { feedbackRules: [{ type: 'JSONPaths', jsonPaths }] } : {};
 }
 
 export function conditionPaths(type: string, within = '.status'): Record<string, string> {

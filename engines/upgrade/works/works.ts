@@ -80,6 +80,11 @@ export interface WorkItem {
   config: object;
 }
 
+export interface TypeConfig {
+  type: ResourceType;
+  config: object;
+}
+
 /**
  * The agent applies the manifest once. Otherwise it would force an admin's later change back every few minutes. Changes
  * that share an `id` share a field manager, and a later one erases the fields of an earlier one that it leaves out.
@@ -94,7 +99,12 @@ interface WorkOptions {
   annotations?: Record<string, unknown>;
   propagationPolicy?: string;
   /** What the agent must be allowed for this work. Its role has these rules for as long as the work exists. */
-  rules?: object[];
+  rules?: object[] | undefined;
+  /**
+   * Each fills in what the items of its type leave out of their own config. It must not give their strategy, because an
+   * agent before multicluster engine 2.8 knows no wildcard, and would replace the objects.
+   */
+  typeConfigs?: TypeConfig[];
 }
 
 /** Every work orphans its objects unless told otherwise: a work that owned the ClusterVersion would delete it. */
@@ -102,13 +112,14 @@ export function desiredWork(
   cluster: Cluster,
   purpose: Purpose,
   items: WorkItem[],
-  { annotations = {}, propagationPolicy = 'Orphan', rules }: WorkOptions = {},
+  { annotations = {}, propagationPolicy = 'Orphan', rules, typeConfigs = [] }: WorkOptions = {},
 ): Desired {
+  const wildcards = typeConfigs.map(({ type, config }): WorkItem => ({ ref: { type, name: '*' }, config }));
   const spec = {
     deleteOption: { propagationPolicy },
     workload: { manifests: items.map(({ ref, body }) => desire(ref, body).object) },
     // An identifier that matches no manifest would silently select the strategy Update, which replaces the object.
-    manifestConfigs: items.map(({ ref: { type, name, namespace }, config }) => ({
+    manifestConfigs: [...items, ...wildcards].map(({ ref: { type, name, namespace }, config }) => ({
       resourceIdentifier: { group: apiGroup(type) || undefined, resource: type.plural, namespace, name },
       ...config,
     })),

@@ -9,7 +9,7 @@ import { hubType } from '../../../lifecycle/model/kinds.ts';
 import { liveObject } from '../../../lifecycle/model/objects.ts';
 import type { Live } from '../../../lifecycle/model/objects.ts';
 import type { Cluster } from '../../../lifecycle/model/provider.ts';
-import { namesIn, namesRule, readBack, valuesOf } from '../../works/feedback.ts';
+import { feedbackConfig, namesIn, namesRule, readBack, valuesOf } from '../../works/feedback.ts';
 import {
   AGENT_RULES,
   CLUSTER_VERSION,
@@ -19,7 +19,7 @@ import {
   manifestIn,
   statusIn,
 } from '../../works/works.ts';
-import type { RemoteRef, WorkItem } from '../../works/works.ts';
+import type { RemoteRef, TypeConfig, WorkItem } from '../../works/works.ts';
 import type { Route } from '../method.ts';
 import { unavailable } from './findings.ts';
 import type { Check, Inspection, Trouble } from './findings.ts';
@@ -47,7 +47,7 @@ const SYMPTOMS = [
   { kind: 'ClusterOperatorDegraded', type: 'Degraded', status: 'True' },
 ] as const;
 
-export const OPERATOR_PATHS = Object.fromEntries(
+const OPERATOR_PATHS = Object.fromEntries(
   SYMPTOMS.flatMap(({ type }) =>
     Object.entries({ status: 'status', message: 'message', since: 'lastTransitionTime' }).map(([name, field]) => [
       `${type}-${name}`,
@@ -120,13 +120,16 @@ export function checkItems(question: CheckQuestion | undefined, withCel: boolean
   if (!question) return [];
   const callers = withCel ? namesRule(`${HAS_OTHER_CALLERS} ? ' others' : ''`) : undefined;
   return [
-    ...CLUSTER_OPERATORS.filter((name) => name !== MACHINE_CONFIG.name).map((name) =>
-      readBack(operatorRef(name), OPERATOR_PATHS),
-    ),
+    ...CLUSTER_OPERATORS.filter((name) => name !== MACHINE_CONFIG.name).map((name) => readBack(operatorRef(name), {})),
     ...Object.keys(question.removedAPIs).map((api) =>
       readBack(requestCountRef(api), { requests: '.status.requestCount' }, callers),
     ),
   ];
+}
+
+/** One entry asks all operators the same questions. Repeated for each, they would be a third of the work. */
+export function checkConfigs(question: CheckQuestion | undefined): TypeConfig[] {
+  return question ? [{ type: MACHINE_CONFIG.type, config: feedbackConfig(OPERATOR_PATHS) }] : [];
 }
 
 /** The role keeps these between upgrades, which saves two writes each time. */
@@ -145,6 +148,9 @@ export function inspectWithoutWorks(cluster: Cluster, route: Route): Inspection 
   return { isAsking: wantsChecks(cluster, route), troubles };
 }
 
+const NO_OPERATORS =
+  'The cluster has no ClusterOperator with a status, or its klusterlet is older than multicluster engine 2.8.';
+
 export function inspectWatch(watch: Manifest | undefined, question: CheckQuestion | undefined): Inspection {
   const echoes = valuesOf(watch, CLUSTER_VERSION);
   if (!question || !Object.keys(checkEcho(question)).every((name) => name in echoes))
@@ -152,7 +158,7 @@ export function inspectWatch(watch: Manifest | undefined, question: CheckQuestio
   const operators = CLUSTER_OPERATORS.map(operatorRef);
   const counts = Object.keys(question.removedAPIs).map(requestCountRef);
   const hasNone = !operators.some((ref) => textAt(valuesOf(watch, ref), 'Available-status'));
-  const none = hasNone ? [unavailable('clusterOperators', 'The cluster has no ClusterOperator with a status.')] : [];
+  const none = hasNone ? [unavailable('clusterOperators', NO_OPERATORS)] : [];
   return {
     isAsking: true,
     troubles: [

@@ -4,7 +4,7 @@ import { digestOf } from '../../../json/digest.ts';
 import { DIGEST } from '../../../lifecycle/model/annotations.ts';
 import type { Desired } from '../../../lifecycle/model/objects.ts';
 import type { Cluster } from '../../../lifecycle/model/provider.ts';
-import { OPERATOR_PATHS, checkEcho, checkItems, checkRules } from '../../cluster/checks/watch.ts';
+import { checkConfigs, checkEcho, checkItems, checkRules } from '../../cluster/checks/watch.ts';
 import type { CheckQuestion } from '../../cluster/checks/watch.ts';
 import { conditionPaths, namesRule, readBack } from '../../works/feedback.ts';
 import {
@@ -16,6 +16,7 @@ import {
   PAUSED_BY_US,
   REVISION,
   desiredWork,
+  manifestIn,
   poolRef,
 } from '../../works/works.ts';
 import type { WorkItem } from '../../works/works.ts';
@@ -62,22 +63,17 @@ export function watchWork({ cluster, questions, checks, watch: live }: Watching)
       ...Object.fromEntries(questions.acks.map((key) => [key, keyPath('.data', key)])),
     }),
     ...(withCel || checks
-      ? [
-          readBack(
-            MACHINE_CONFIG,
-            checks ? OPERATOR_PATHS : {},
-            withCel ? keysOf('object.status.extension') : undefined,
-          ),
-        ]
+      ? [readBack(MACHINE_CONFIG, {}, withCel ? keysOf('object.status.extension') : undefined)]
       : []),
     ...(withCel ? [readBack(ADMIN_GATES, {}, keysOf('object.data'))] : []),
     ...checkItems(checks, withCel),
   ];
-  const rules = checkRules(cluster, checks, live);
-  const work = (withCel: boolean): Desired => desiredWork(cluster, 'watch', items(withCel), rules && { rules });
+  const options = { rules: checkRules(cluster, checks, live), typeConfigs: checkConfigs(checks) };
+  const work = (withCel: boolean): Desired => desiredWork(cluster, 'watch', items(withCel), options);
   // A hub before multicluster engine 2.10 refuses conditionRules. It is asked again whenever the questions change.
   const plain = work(false);
-  return annotation(live, DIGEST) === digestOf(plain.declared) ? plain : { ...work(true), fallback: plain };
+  const isPlain = manifestIn(live, ADMIN_GATES) === undefined && annotation(live, DIGEST) === digestOf(plain.declared);
+  return isPlain ? plain : { ...work(true), fallback: plain };
 }
 
 /** Lists a map's keys in a condition's message. They are put in order, or every poll would cost the hub a write. */

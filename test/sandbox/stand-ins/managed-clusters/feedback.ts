@@ -21,16 +21,16 @@ const answers = new LRUCache<string, string>({
   sizeCalculation: (text, key) => text.length + key.length,
 });
 
-export function feedbackOf(object: unknown, config: ManifestConfig | undefined): Feedback {
+export function feedbackOf(object: unknown, config: ManifestConfig): Feedback {
   const key = JSON.stringify([object, config]);
   const answer = answers.get(key) ?? JSON.stringify(workOutFeedback(object, config));
   answers.set(key, answer);
   return JSON.parse(answer) as Feedback;
 }
 
-function workOutFeedback(object: unknown, config: ManifestConfig | undefined): Feedback {
+function workOutFeedback(object: unknown, config: ManifestConfig): Feedback {
   const errors: string[] = [];
-  const paths = config?.feedbackRules?.flatMap(({ jsonPaths = [] }) => jsonPaths) ?? [];
+  const paths = config.feedbackRules?.flatMap(({ jsonPaths = [] }) => jsonPaths) ?? [];
   const values = paths.flatMap(({ name, path }) => {
     try {
       const [value] = findByPath(object, path);
@@ -44,7 +44,7 @@ function workOutFeedback(object: unknown, config: ManifestConfig | undefined): F
     errors.length > 0
       ? condition('StatusFeedbackSynced', false, 'StatusFeedbackSyncFailed', errors.join(', '))
       : condition('StatusFeedbackSynced', true, 'StatusFeedbackSynced', '');
-  const ruled = (config?.conditionRules ?? []).map((rule) => ruleCondition(object, rule));
+  const ruled = (config.conditionRules ?? []).map((rule) => ruleCondition(object, rule));
   return { conditions: [synced, ...ruled], statusFeedback: values.length > 0 ? { values } : {} };
 }
 

@@ -82,7 +82,7 @@ export async function releaseWork(api: ClusterApi, work: ManifestWork): Promise<
     const { name, namespace = '' } = manifest.metadata;
     const config = configOf(work, { group: apiGroup(manifest), resource: type.plural, namespace, name });
     const isOwned =
-      work.spec.deleteOption?.propagationPolicy !== 'Orphan' && config?.updateStrategy?.type !== 'ReadOnly';
+      work.spec.deleteOption?.propagationPolicy !== 'Orphan' && config.updateStrategy?.type !== 'ReadOnly';
     if (object && isOwned) await api.delete(type, object);
   }
 }
@@ -91,15 +91,30 @@ function manifestType({ apiVersion, kind, metadata }: Manifest): ResourceType {
   return typeOf(apiVersion, kind, metadata.namespace !== undefined);
 }
 
-function configOf(work: ManifestWork, meta: ManifestConfig['resourceIdentifier']): ManifestConfig | undefined {
-  const fields = ['group', 'resource', 'namespace', 'name'] as const;
-  return work.spec.manifestConfigs?.find(({ resourceIdentifier }) =>
-    fields.every((field) => (resourceIdentifier[field] ?? '') === meta[field]),
+/** A name or a namespace may hold `*`. Of the entries that match, the first that has a setting gives it. */
+function configOf(work: ManifestWork, meta: ManifestConfig['resourceIdentifier']): ManifestConfig {
+  const matching = (work.spec.manifestConfigs ?? []).filter(
+    ({ resourceIdentifier: { group = '', resource, namespace = '', name } }) =>
+      group === meta.group &&
+      resource === meta.resource &&
+      fits(meta.namespace ?? '', namespace) &&
+      fits(meta.name, name),
   );
+  return {
+    resourceIdentifier: meta,
+    updateStrategy: matching.find(({ updateStrategy }) => updateStrategy)?.updateStrategy,
+    feedbackRules: matching.find(({ feedbackRules }) => feedbackRules?.length)?.feedbackRules,
+    conditionRules: matching.find(({ conditionRules }) => conditionRules?.length)?.conditionRules,
+  };
 }
 
-async function applyManifest(api: ClusterApi, manifest: Manifest, config: ManifestConfig | undefined): Promise<void> {
-  const { type: strategy = 'Update', serverSideApply = {} } = config?.updateStrategy ?? {};
+function fits(text: string, pattern: string): boolean {
+  if (pattern !== '*' && pattern.includes('*')) throw new Error('the stand-in plays only a wildcard that stands alone');
+  return pattern === '*' || pattern === text;
+}
+
+async function applyManifest(api: ClusterApi, manifest: Manifest, config: ManifestConfig): Promise<void> {
+  const { type: strategy = 'Update', serverSideApply = {} } = config.updateStrategy ?? {};
   if (strategy === 'ReadOnly') return;
   const type = manifestType(manifest);
   const existing = await api.get(type, manifest.metadata);
