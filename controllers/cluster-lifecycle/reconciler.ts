@@ -28,6 +28,7 @@ import type {
   Reconciled,
 } from '../../operator/runtime/controller.ts';
 import { isOnlyProgress } from './only-progress.ts';
+import { isJoiningQueue } from './routine.ts';
 import { abandon } from './service/abandon.ts';
 import { advance } from './service/advance.ts';
 import type { Settled } from './service/advance.ts';
@@ -94,6 +95,7 @@ export function lifecycleController(leadership: Leadership, settings: UpgradeSet
           ...(isSuspended ? await leftAlone(resource, settled.step, result.status, basics) : result),
           conditions: [health],
           isOnlyProgress: !hasHealthNews && isOnlyProgress(settled.step, resource.status, result.status),
+          isRoutine: isJoiningQueue(resource, settled.step, result.status),
         };
       } catch (error) {
         if (!(error instanceof TypeUnavailable)) throw error;

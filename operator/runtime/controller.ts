@@ -33,6 +33,8 @@ export interface Reconciled<T extends Reconcilable> {
    * A busy operator then writes it, and its Event, only if it still holds a second later.
    */
   isOnlyProgress?: boolean;
+  /** A whole fleet comes to this result at once, and nobody has to act on it, so it is logged but is no Event. */
+  isRoutine?: boolean;
 }
 
 export interface ReconcileContext {

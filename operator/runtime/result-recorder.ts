@@ -55,7 +55,7 @@ export class ResultRecorder {
     const isTransition = await this.isTransition(resource, result, event);
     this.results.set(key, result);
     if (isTransition) {
-      events.record(resource, event);
+      if (!reconciled.isRoutine) events.record(resource, event);
       log[isWarning ? 'warn' : 'info'](result.message, { state: STATE_NAMES[result.do], reason: result.reason });
     }
     return 'recorded';
