@@ -61,8 +61,14 @@ test("once settled, nothing is written but the Lease and, after a minute, the Se
 
   await eventually(async () => (await counts()) !== countedAt, { timeoutMs: 100_000, intervalMs: 1000 });
   expect(Date.parse(await counts()) - Date.parse(countedAt)).toBeGreaterThanOrEqual(55_000);
-  expect(await writeCounts()).toEqual({ ...before, sentinels: before.sentinels + 1 });
-  expect((await suite.operator.writes()).slice(earlier)).toMatchObject([{ resource: 'sentinels/status' }]);
+  // The API server counts and audits a write only after it has stored it.
+  await eventually(
+    async () => {
+      expect(await writeCounts()).toEqual({ ...before, sentinels: before.sentinels + 1 });
+      expect((await suite.operator.writes()).slice(earlier)).toMatchObject([{ resource: 'sentinels/status' }]);
+    },
+    { timeoutMs: 30_000 },
+  );
 }, 180_000);
 
 test('all three kinds resume after kube-apiserver restarts, in the same process', async () => {

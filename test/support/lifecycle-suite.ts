@@ -100,6 +100,13 @@ export function useLifecycle(name: string, options: SuiteOptions & { engines?: E
         .filter((write) => isOwn(write.name) && !/^(events|clusterlifecycles|lifecycleprofiles)/.test(write.resource))
         .map((write) => `${write.verb} ${write.resource} ${write.name}`);
     },
+    /** Waits until a reconcile writes nothing. An upgrade's works go on changing in the turns after its last status. */
+    comesToRest: (cluster: string) =>
+      eventually(async () => {
+        const writes = await fleet.writes(cluster);
+        await fleet.revisit(cluster);
+        expect(await fleet.writes(cluster)).toEqual(writes);
+      }),
     /** Runs the command that a message ends with. */
     async runRemedy(message: string) {
       for (const command of message.split('Run: ')[1].split(' && ')) {

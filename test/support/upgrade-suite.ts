@@ -1,4 +1,5 @@
 import { beforeAll, expect } from '@jest/globals';
+import { clusterLifecycleKind } from '../../engines/lifecycle/index.ts';
 import { ManagedClusters } from '../sandbox/stand-ins/managed-clusters/index.ts';
 import type { ManagedClustersOptions } from '../sandbox/stand-ins/managed-clusters/index.ts';
 import { manifestWorks } from '../sandbox/stand-ins/managed-clusters/resources.ts';
@@ -30,10 +31,14 @@ export function useUpgrades(name: string, { graph, clusters, exposedTo, args = [
     hops: async (cluster: string) => (await upgrades.openShift(cluster)).updates.map(({ version }) => version),
     works: async (cluster: string) =>
       (await suite.hub.client.list(manifestWorks, { namespace: cluster })).map(({ metadata }) => metadata.name),
-    /** Waits until `status.upgrade` has these fields. */
+    /** Waits until `status.upgrade` describes the current generation and has these fields. */
     shows: (cluster: string, expected: Record<string, unknown>) =>
       eventually(async () => {
-        const { upgrade } = await fleet.status(cluster);
+        const { metadata, status: { upgrade, observedGeneration } = {} } = (await suite.get(
+          clusterLifecycleKind,
+          cluster,
+        ))!;
+        expect(observedGeneration).toBe(metadata.generation);
         try {
           expect(upgrade).toMatchObject(expected);
         } catch {

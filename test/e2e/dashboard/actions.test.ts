@@ -66,10 +66,12 @@ test.concurrent('a pause, a resume and an approval steer a rollout, and history 
       waves: [{ name: 'all', members: [{ name, state: 'waiting', reason: 'AwaitingApproval' }] }],
     },
   });
-  const { forecast } = (await page.shows({ rollout: { forecast: { finish: expect.any(String) } } })).rollout!;
   const status = await fleetwright(['rollout', 'status', name, '-o', 'json'], { env: suite.hub.env });
-  expect(forecast!.assumptions.map(({ reason }) => reason)).toContain('Approved');
-  expect(forecast!.assumptions).toEqual(JSON.parse(status.stdout).forecast.assumptions);
+  const { assumptions } = JSON.parse(status.stdout).forecast;
+  expect(assumptions.map(({ reason }) => reason)).toContain('Approved');
+  // The page's forecast is worked out in the background, so at first it may be one from before the edit.
+  await page.shows({ rollout: { forecast: { finish: expect.any(String) } } });
+  await eventually(() => expect(page.state.rollout!.forecast!.assumptions).toEqual(assumptions));
   const [{ action: approve }] = rollout!.holds[0].offers;
   const { action: pause } = offerOf(rollout!.offers, 'pause');
   const { effects } = await admin.preview(pause);
@@ -147,7 +149,7 @@ test.concurrent('a destroy is approved only by an approver who types the name, a
   await fleet.edit(name, { state: 'absent' });
   const pending = { approval: 'needed', deadline: expect.any(String) };
   const first = (await page.shows({ cluster: { destroy: pending } })).cluster!.destroy!;
-  expect(page.state.overview.destroys).toContainEqual(first);
+  await eventually(() => expect(page.state.overview.destroys).toContainEqual(first));
   const action = { ...first.offer.action, typedName: name };
   const { effects } = await approver.preview(first.offer.action);
   expect(effects[0]).toContain('cannot be undone');
@@ -163,6 +165,6 @@ test.concurrent('a destroy is approved only by an approver who types the name, a
   await approver.take({ ...cluster!.destroy!.offer.action, typedName: name });
   await fleet.reaches(name, 'Destroyed');
   await eventually(() => expect(page.rows.get(name)).toMatchObject({ state: 'Destroyed' }));
-  expect(page.state.cluster!.destroy).toBeUndefined();
+  await eventually(() => expect(page.state.cluster!.destroy).toBeUndefined());
   expect((await suite.get(clusterLifecycleKind, name))!.metadata.generation).toBe(metadata.generation);
 });

@@ -33,10 +33,10 @@ const live = (object) => suite.hub.client.get(typeOf(object), object.metadata);
 async function buildElsewhere(name, objects) {
   await suite.hub.kubectl(['create', '-f', '-'], { input: asDocuments(...objects) });
   const isUp = {
-    ClusterDeployment: ({ spec }) => spec.installed,
+    ClusterDeployment: ({ spec }) => spec.installed === true,
     ClusterInstance: (root) => findCondition(root, 'Provisioned')?.status === 'True',
     HostedCluster: ({ status }) => status?.version?.history?.[0]?.state === 'Completed',
-    NodePool: ({ status }) => status?.version,
+    NodePool: ({ status }) => Boolean(status?.version),
   };
   for (const object of objects.filter(({ kind }) => kind in isUp))
     await eventually(async () => isUp[object.kind](await live(object)));

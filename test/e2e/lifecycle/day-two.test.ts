@@ -282,7 +282,7 @@ test.concurrent('a cluster hibernates outside its windows once it is a day old, 
     hibernation: { windows: [{ schedule: `0 ${hour} * * *`, duration: '1h' }] },
   });
   const powerState = async () => (await specOf(clusterDeploymentType, cluster)).powerState;
-  await eventually(async () => (await fleet.status(cluster)).hibernation?.heldBy?.includes('certificates'));
+  await eventually(async () => expect((await fleet.status(cluster)).hibernation?.heldBy).toContain('certificates'));
   expect(await powerState()).toBeUndefined();
 
   // The day ends in a moment, and nothing but the operator's own timer marks that.

@@ -97,7 +97,9 @@ test('approving one destroys that one, and covers no later destroy', async () =>
   const deleted = (await engineWrites()).filter(({ verb }) => verb === 'delete').map(({ name }) => name);
   expect(deleted).toContain('gate-0');
   expect(deleted.filter((name) => !/^gate-0(-|$)/.test(name))).toEqual([]);
-  expect(await operators[0].metric('fleetwright_clusters', { state: 'destroyed' })).toBe(1);
+  await eventually(async () =>
+    expect(await operators[0].metric('fleetwright_clusters', { state: 'destroyed' })).toBe(1),
+  );
   expect(await operators[0].metric('fleetwright_clusters', { state: 'ready' })).toBe(8);
 
   await fleet.edit('gate-0', { state: 'present' });

@@ -76,7 +76,7 @@ test('status shows an unreachable cluster as unhealthy, with its addresses, and 
   const ofSuite = '--selector=fleetwright.io/shard=health';
   const [apiURL, consoleURL] = ['https://api.shop.example.com:6443', 'https://console.shop.example.com'];
   await fleet.patch(clusterDeploymentType, cloud, cloud, { status: { apiURL, webConsoleURL: consoleURL } });
-  await eventually(async () => (await fleet.status(cloud)).consoleURL);
+  await eventually(async () => (await fleet.status(cloud)).consoleURL === consoleURL);
   await report(managedClusterType, cloud, undefined, AVAILABLE, 'Unknown', 'stopped updating its lease');
   await health(cloud, 'False', 'Unreachable');
   const [table, chain, json] = await Promise.all([

@@ -100,10 +100,12 @@ test.concurrent('a mixed fleet follows its profile through a canary, a soak, an 
   expect(
     (await operator.writes()).filter(({ resource }) => !/\/status$|^events$|^fleethistories$/.test(resource)),
   ).toEqual([]);
-  const events = await suite.hub.client.list(eventType, {
-    fieldSelector: `involvedObject.name=${rollout.name},reason=WaveApproved`,
-  });
-  expect(events).toMatchObject([{ message: expect.stringMatching(/^Approved 4.20.10 for wave rest, as \S+\.$/) }]);
+  const fieldSelector = `involvedObject.name=${rollout.name},reason=WaveApproved`;
+  await eventually(async () =>
+    expect(await suite.hub.client.list(eventType, { fieldSelector })).toMatchObject([
+      { message: expect.stringMatching(/^Approved 4.20.10 for wave rest, as \S+\.$/) },
+    ]),
+  );
 });
 
 test.concurrent('a pause withdraws a request that has not begun, and survives a sync', async () => {
@@ -271,6 +273,7 @@ test.concurrent('a member that HyperShift has paused is held, and takes no slot'
   await fleet.patch(hostedClusters, paused, metadata.namespace, { spec: { pausedUntil: 'true' } });
   await rollout.raise(MIDDLE);
   await fleet.arrives(other, MIDDLE);
+  await fleet.shows(paused, { state: 'Held', reason: 'EnginePaused' });
   expect(await rollout.run('plan')).toMatch(/1 held, EnginePaused: .*pausedUntil/);
   expect((await suite.get(hostedClusters, paused))!.spec.release).toEqual(spec.release);
 });
@@ -285,6 +288,7 @@ test('after a SIGKILL, the next operator keeps the slot that is taken, and goes 
   await eventually(
     async () => (await next.metric('fleetwright_rollout_members', { rollout: rollout.name, state: 'waiting' })) === 1,
   );
+  await rollout.shows({ upgrading: 1, waiting: 1 });
   expect((await next.writes()).filter(({ resource }) => resource.startsWith('clusterlifecycles'))).toEqual([]);
   for (const cluster of rollout.names) await release(cluster);
   await rollout.reaches('UpToDate');

@@ -74,9 +74,7 @@ test.concurrent(
     // Until the member has reported on that edit, its wave asks for nothing.
     await eventually(() => run('approve', '--wave=rest'));
     await fleet.arrives(shop, NEW);
-    const writes = await fleet.writes(shop);
-    await fleet.revisit(shop);
-    expect(await fleet.writes(shop)).toEqual(writes);
+    await fleet.comesToRest(shop);
   },
 );
 

@@ -87,7 +87,7 @@ test.concurrent(
       code: 0,
     });
     await fleet.shows(slow, { state: 'Waiting' });
-    await isStored('Withdrawn');
+    for (const outcome of ['Succeeded', 'TimedOut', 'Withdrawn']) await isStored(outcome);
 
     const told = await history(name);
     const times = { startedAt: expect.stringMatching(/^2.*Z$/), endedAt: expect.stringMatching(/^2.*Z$/) };

@@ -18,9 +18,8 @@ test('a broken resource stalls alone, clears by itself, and leaves an Event for 
   await waitReason('broken', 'ConfigMapNotFound');
   await suite.waitReady('egp/sound');
   expect(await conditionsOf('broken')).toEqual({ Ready: 'False', Reconciling: 'False', Stalled: 'True' });
-  expect(await suite.operator.metric('fleetwright_resources', { state: 'stalled', reason: 'ConfigMapNotFound' })).toBe(
-    1,
-  );
+  const stalled = { state: 'stalled', reason: 'ConfigMapNotFound' };
+  await eventually(async () => expect(await suite.operator.metric('fleetwright_resources', stalled)).toBe(1));
 
   await suite.apply(servers('late', { store: serverDocument() }));
   await suite.waitReady('egp/broken');

@@ -93,7 +93,7 @@ test.concurrent('a GCP login that can run a program never reaches Hive, before t
   // A stored ClusterLifecycle may lack this field.
   const patch = { spec: { install: { hive: { untrustedCredential: null } } } };
   await suite.hub.client.mergePatch(clusterLifecycleKind, { name: 'c-crowd-gcp' }, patch);
-  await eventually(async () => (await lifecycle(cluster)).spec.install.hive.untrustedCredential);
+  await eventually(async () => (await lifecycle(cluster)).spec.install.hive.untrustedCredential === true);
 
   await grant('google', 't-shop', { 'osServiceAccount.json': EXTERNAL });
   await suite.waitCondition(clusterLifecycleKind, 'c-crowd-gcp', { reason: 'InvalidCredential' });

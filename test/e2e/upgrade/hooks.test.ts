@@ -74,9 +74,7 @@ test.concurrent('hooks run in order and once, in a restricted namespace, whateve
   await loseStatus(name);
   await fleet.edit(name, { upgrade: { hooks: { after: [smoke, hook('late')] } } });
   await fleet.arrives(name, NEW);
-  const writes = await fleet.writes(name);
-  await fleet.revisit(name);
-  expect(await fleet.writes(name)).toEqual(writes);
+  await fleet.comesToRest(name);
   expect([await pods.ran(name), await pods.jobs(name)]).toEqual([
     ['before/ticket', 'before/backup', 'after/smoke'],
     [],

@@ -66,9 +66,7 @@ test.concurrent(
     expect((await openShift.clusterVersion()).spec.channel).toBe('eus-4.20');
     expect((await fleet.status(name)).warnings).toBeUndefined();
     await eventually(async () => expect(await fleet.works(name)).toEqual(['fleetwright-access', 'fleetwright-watch']));
-    const writes = await fleet.writes(name);
-    await fleet.revisit(name);
-    expect(await fleet.writes(name)).toEqual(writes);
+    await fleet.comesToRest(name);
   },
 );
 

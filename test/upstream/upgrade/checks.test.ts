@@ -127,9 +127,13 @@ test.concurrent('a blip of a minute neither holds an upgrade nor halts the rollo
     JSON.stringify({ spec: { waves } }),
   ]);
   await fleet.arrives(rest, NEW);
-  const events = await fleet.suite.hub.client.list(eventType, { fieldSelector: `involvedObject.name=${name}` });
-  const reasons = events.map(({ reason }) => reason);
-  expect(reasons).toContain('Soaking');
+  // Events are written in order, so one about a halt would be there before the one about the end.
+  const reasons = await eventually(async () => {
+    const events = await fleet.suite.hub.client.list(eventType, { fieldSelector: `involvedObject.name=${name}` });
+    const written = events.map(({ reason }) => reason).join();
+    expect(written).toMatch(/Soaking.*UpToDate/);
+    return written;
+  });
   expect(reasons).not.toContain('FailureBudgetExceeded');
   for (const cluster of [canary, rest]) await eventually(async () => (await operatorsRead(fleet, cluster)) === 1);
 });

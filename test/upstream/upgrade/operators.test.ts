@@ -90,7 +90,7 @@ test("a change to a Subscription that has gone cannot create it, even with an ad
 test("taking the operators out takes their rules from the agent's role", async () => {
   await fleet.edit(NAME, { upgrade: { operators: null } });
   await eventually(async () => expect(await role()).not.toContain('operators.coreos.com'));
-  expect(await fleet.works(NAME)).toEqual(['fleetwright-access', 'fleetwright-watch']);
+  await eventually(async () => expect(await fleet.works(NAME)).toEqual(['fleetwright-access', 'fleetwright-watch']));
 });
 
 test('a hosted cluster says that it ignores them', async () => {
