@@ -33,7 +33,8 @@ function essence(object: KubeObject): unknown {
     finalizers,
     annotations: mergeLayers(annotations, { [LAST_APPLIED]: null, [DIGEST]: null }),
   };
-  const merged = mergeLayers(object, { metadata: null, status: null }, { metadata });
+  // The status and the managed fields are most of an object, so they are left out before it is copied.
+  const merged = mergeLayers({ ...object, metadata: undefined, status: undefined }, { metadata });
   // In a layer of ours, a stored null removes a profile's value. Anywhere else it is the same as no value.
   const isLayer = at(object, 'spec', 'install') !== undefined && apiGroup(object) === API_GROUP;
   return isLayer ? { ...merged, spec: at(object, 'spec') } : merged;
