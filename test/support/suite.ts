@@ -9,6 +9,7 @@ import { Hub } from '../sandbox/hub/hub.ts';
 import type { Installation } from '../sandbox/hub/installation.ts';
 import { Operator } from '../sandbox/hub/operator.ts';
 import type { OperatorOptions } from '../sandbox/hub/operator.ts';
+import { sweepClusters } from '../sandbox/hub/sweep.ts';
 import { startSandbox } from '../sandbox/sandbox.ts';
 import type { SandboxOptions } from '../sandbox/sandbox.ts';
 import type { ControlPlane } from '../sandbox/servers/control-plane.ts';
@@ -54,6 +55,7 @@ export class Suite {
       : JSON.parse(process.env.FLEETWRIGHT_TEST_SANDBOX ?? '');
     if (realCrds) expect(sandbox.engineCrds).toBe('real');
     this.hub = sandbox.hub ?? this.teardown.add(await Hub.connect(sandbox.access));
+    if (!ownSandbox) this.teardown.add({ stop: () => sweepClusters(this.hub, sandbox.etcdUrl, this.name) });
     this.installation = sandbox.installation;
     this.controlPlane = sandbox.controlPlane;
     await this.hub.client.apply(namespaceType, { apiVersion: 'v1', kind: 'Namespace', metadata: { name: this.name } });

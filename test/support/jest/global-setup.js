@@ -5,7 +5,8 @@ import './register.js';
 export default async function setUp() {
   const { startSandbox } = await import('../../sandbox/sandbox.ts');
   const sandbox = await startSandbox();
-  const { hub, installation, engineCrds } = sandbox;
+  const { hub, installation, engineCrds, controlPlane } = sandbox;
   globalThis.fleetwrightSandbox = sandbox;
-  process.env.FLEETWRIGHT_TEST_SANDBOX = JSON.stringify({ access: hub.access, installation, engineCrds });
+  const etcdUrl = controlPlane.etcd.url;
+  process.env.FLEETWRIGHT_TEST_SANDBOX = JSON.stringify({ access: hub.access, installation, engineCrds, etcdUrl });
 }
