@@ -2,6 +2,7 @@ import { createLogger } from '../../../operator/base/log.ts';
 import { linkedAbortController } from '../../../operator/base/timing.ts';
 import type { KubeClient } from '../../../operator/kube/client.ts';
 import { connect } from '../../../operator/kube/connect.ts';
+import type { TransportOptions } from '../../../operator/kube/transport.ts';
 import { ActiveLeadership } from '../../../operator/runtime/active-leadership.ts';
 import { Caches } from '../../../operator/runtime/cache/caches.ts';
 import type { Controller, Reconcilable, Leadership } from '../../../operator/runtime/controller.ts';
@@ -55,12 +56,12 @@ export function runController(
 }
 
 /** An admin's client that reaches the suite's own control plane through a proxy's port. */
-export async function connectThrough(suite: Suite, port: number): Promise<KubeClient> {
+export async function connectThrough(suite: Suite, port: number, options: TransportOptions = {}): Promise<KubeClient> {
   const kubeconfig = `${await suite.teardown.directory()}/config`;
   const { cert, key } = await suite.controlPlane.authority.issue('CN=watcher, O=system:masters');
   const user = { 'client-certificate-data': btoa(cert), 'client-key-data': btoa(key) };
   await writeKubeconfig(kubeconfig, { ...suite.hub.access, url: `https://${LOOPBACK}:${port}` }, user);
-  const { client } = await connect({ kubeconfig });
+  const { client } = await connect({ kubeconfig, ...options });
   suite.teardown.add({ stop: () => client.transport.close() });
   return client;
 }

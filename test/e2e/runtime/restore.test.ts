@@ -87,7 +87,8 @@ test('while the API server is down /readyz fails, and afterwards a settled resou
 
 test('a version and a generation that a restore uses again are not taken for the lost ones', async () => {
   const proxy = teardown.add(await startTcpProxy(suite.hub.access.port));
-  const client = await connectThrough(suite, proxy.port);
+  // A list that is sent into the partition is tried again only after its deadline.
+  const client = await connectThrough(suite, proxy.port, { requestTimeoutMs: 8000 });
   const write = async (value, revision) => {
     await advanceTo(revision - 1);
     return [
