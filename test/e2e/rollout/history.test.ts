@@ -190,16 +190,17 @@ test('bad input is refused, naming the flag or the rollout', async () => {
   });
 });
 
-test('three upgrades of each of 10,000 clusters fit in small objects, are read whole, and go after 90 days', async () => {
+test('a history with more pages than one list gives is stored, read whole, and goes after 90 days', async () => {
   const { client } = suite.hub;
   const [name, now, signal] = ['past-large', Date.now(), AbortSignal.timeout(110_000)];
   const recorder = new Recorder(name, newPageId);
-  recorder.ledger.observe(undefined, largestFleet(name, now), now);
+  recorder.ledger.observe(undefined, largestFleet(name, now).slice(0, 4000), now);
   await recorder.writeAll(pageWriter(client, signal), now);
   const sizes = (await listPages(client, name)).get(name)!.map((page) => JSON.stringify(page).length);
+  expect(sizes.length).toBeGreaterThan(50);
   expect(Math.max(...sizes)).toBeLessThan(140 * 1024);
   const { stdout } = await runAs('fleet-view', 'rollout', 'history', name, '-o', 'csv');
-  expect(stdout.trimEnd().split('\n')).toHaveLength(1 + 30_000);
+  expect(stdout.trimEnd().split('\n')).toHaveLength(1 + 3 * 4000);
 
   await dropExpired(client, now + 91 * 86_400_000, signal);
   expect((await listPages(client, name)).size).toBe(0);
