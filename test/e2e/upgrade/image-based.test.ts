@@ -9,6 +9,8 @@ import { eventually } from '../../support/suite.ts';
 const sites = useSites('ibu');
 const { suite } = sites;
 const PREP = `prep ${NEW}`;
+const SHUT = { windows: [{ schedule: '0 0 29 2 *', duration: '1m' }] };
+const PULLED = { reason: 'WindowClosed', precache: { state: 'Pulled' } };
 const STANDING_WORKS = ['fleetwright-access', 'fleetwright-image', 'fleetwright-watch'];
 
 const roleOf = async (name: string) =>
@@ -116,38 +118,49 @@ test.concurrent('a failed Prep or backup shows at once, with its cause', async (
   await sites.goesThrough(name, PREP, 'abort', PREP, 'abort');
 });
 
-test.concurrent(
-  'a reboot that waits for health is withdrawn when the window shuts, or the resource is suspended or goes',
-  async () => {
-    const shut = { windows: [{ schedule: '0 0 29 2 *', duration: '1m' }] };
-    const name = await sites.site('late', shut);
-    const asked = async () => {
-      await sites.shows(name, { reason: 'WindowClosed', precache: { state: 'Pulled' } });
-      await sites.holdAt(name, 'health');
-      await sites.edit(name, { upgrade: { windows: null } });
-      await sites.reaches(name, 'Upgrading', 'Waiting for system to stabilize');
-    };
-    await sites.edit(name, { version: NEW });
-    await asked();
-    await sites.edit(name, { upgrade: shut });
-    await sites.goesThrough(name, PREP, 'abort');
-    await sites.shows(name, { recent: [{ outcome: 'Withdrawn', reason: 'WindowClosed' }] });
-    await sites.holdAt(name);
+/** A site that has been asked to reboot, and waits until it is healthy. */
+async function awaitingHealth(suffix: string) {
+  const name = await sites.site(suffix, SHUT);
+  await sites.edit(name, { version: NEW });
+  await sites.shows(name, PULLED);
+  await sites.holdAt(name, 'health');
+  await sites.edit(name, { upgrade: { windows: null } });
+  await sites.reaches(name, 'Upgrading', 'Waiting for system to stabilize');
+  return name;
+}
 
-    await asked();
-    await sites.edit(name, { suspend: true });
-    await sites.goesThrough(name, PREP, 'abort', PREP, 'abort');
-    await eventually(async () => !(NO_IMPORT in (await sites.annotations(name))));
-    await sites.holdAt(name);
-    await sites.edit(name, { suspend: false, upgrade: shut });
+async function upgradesInNextWindow(name: string) {
+  await sites.shows(name, PULLED);
+  await sites.edit(name, { upgrade: { windows: null } });
+  await sites.goesThrough(name, PREP, 'abort', PREP, 'pivot');
+}
 
-    await asked();
-    await suite.hub.kubectl(['delete', 'clusterlifecycle', name]);
-    await sites.holdAt(name);
-    expect(await sites.events(name)).toEqual([PREP, 'abort', PREP, 'abort', PREP, 'abort']);
-    expect(await sites.annotations(name)).not.toHaveProperty([NO_IMPORT]);
-  },
-);
+test.concurrent('a reboot that waits for health is withdrawn when the window shuts', async () => {
+  const name = await awaitingHealth('late');
+  await sites.edit(name, { upgrade: SHUT });
+  await sites.goesThrough(name, PREP, 'abort');
+  await sites.shows(name, { recent: [{ outcome: 'Withdrawn', reason: 'WindowClosed' }] });
+  await sites.holdAt(name);
+  await upgradesInNextWindow(name);
+});
+
+test.concurrent('so is one whose resource is suspended', async () => {
+  const name = await awaitingHealth('suspended');
+  await sites.edit(name, { suspend: true });
+  await sites.goesThrough(name, PREP, 'abort');
+  await eventually(async () => !(NO_IMPORT in (await sites.annotations(name))));
+  await sites.holdAt(name);
+  await sites.edit(name, { suspend: false, upgrade: SHUT });
+  await upgradesInNextWindow(name);
+});
+
+test.concurrent('and one whose resource is deleted', async () => {
+  const name = await awaitingHealth('deleted');
+  await suite.hub.kubectl(['delete', 'clusterlifecycle', name]);
+  await sites.holdAt(name);
+  expect(await sites.events(name)).toEqual([PREP, 'abort']);
+  expect(await sites.annotations(name)).not.toHaveProperty([NO_IMPORT]);
+});
 
 test.concurrent('an upgrade that has begun keeps its method, and the role shrinks afterwards', async () => {
   const name = await sites.site('switch');
