@@ -1,10 +1,11 @@
-import { beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, expect, jest, test } from '@jest/globals';
 import { containerLogGatheringKind } from '../../crds/container-log-gathering/kind.ts';
 import { sentinelKind } from '../../crds/sentinel/kind.ts';
 import { clusterLifecycleKind } from '../../engines/lifecycle/index.ts';
 import { hubNamespaceType, managedClusterType } from '../../engines/lifecycle/model/kinds.ts';
 import { clusterDeploymentType } from '../../engines/lifecycle/providers/shared/cluster-deployment.ts';
 import { prepareExamples } from '../sandbox/demo/examples.ts';
+import { followUntilReady } from '../sandbox/demo/progress.ts';
 import { sumOfSeries } from '../sandbox/hub/operator.ts';
 import { run } from '../sandbox/process.ts';
 import { eventually, useSuite } from '../support/suite.ts';
@@ -92,3 +93,21 @@ test('all three kinds resume after kube-apiserver restarts, in the same process'
   expect(await suite.get(hubNamespaceType, 'shop-prod')).toBeUndefined();
   expect(suite.operator.process).toMatchObject({ pid, isRunning: true });
 }, 240_000);
+
+test('the demo fails, and says why, when the role may not join a cluster set', async () => {
+  const { hub, installation, operator } = suite;
+  const roleType = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', plural: 'clusterroles' };
+  const grantsJoin = (rule) => rule.resources?.includes('managedclustersets/join');
+  const roles = (await hub.client.list(roleType)).filter(({ rules }) => rules?.some(grantsJoin));
+  expect(roles).toHaveLength(1);
+  await hub.client.replace(roleType, { ...roles[0], rules: roles[0].rules.filter((rule) => !grantsJoin(rule)) });
+  const user = `system:serviceaccount:${installation.namespace}:${installation.serviceAccount}`;
+  await eventually(async () => !(await suite.kubectl('auth', 'can-i', '--list', `--as=${user}`)).includes('/join'));
+
+  await suite.kubectl('delete', 'clc/shop-prod');
+  for (const text of examples.files.values()) await hub.apply(text);
+  jest.spyOn(console, 'log').mockImplementation(() => undefined);
+  await expect(followUntilReady(hub, operator)).rejects.toThrow(
+    /ClusterLifecycle shop-prod has stalled.*cannot add\/remove .* ManagedClusterSet/s,
+  );
+});
