@@ -3,14 +3,11 @@ import { resolveCluster } from '../../../../engines/lifecycle/index.ts';
 import { isEarlier } from '../../../../engines/upgrade/cluster/operators/names.ts';
 import { installPlans, subscriptions } from '../../../sandbox/stand-ins/managed-clusters/olm.ts';
 import { Decider, NEW, OLD, ring } from '../../../support/rollout-fixtures.ts';
+import { BEFORE, END, TWO_CHANNELS, endOf, journey, names } from './journey.ts';
 import { NAMESPACE, OperatorSite, chain, ptp, wanting } from './site.ts';
 
 const upTo = (last: number) => ({ ptp: { stable: chain(...[1, 2, 3, 4].slice(0, last).map(ptp)) } });
-const TWO_CHANNELS = { ptp: { stable: chain(ptp(1)), next: chain(ptp(1), ptp(2), ptp(3), ptp(4)) } };
-const BEFORE = { order: 'BeforePlatform' };
 const IN_ROLLOUT = { upgrade: { rollout: 'prod' } };
-const names = (site: OperatorSite) =>
-  site.works.map(({ metadata }) => metadata.name.replace('fleetwright-', '')).sort();
 const deletePlan = async (site: OperatorSite) => {
   const { api } = site.openShift;
   await api.delete(installPlans, (await api.get(installPlans, (await site.subscription()).status!.installPlanRef!))!);
@@ -305,31 +302,8 @@ describe('in a rollout', () => {
   });
 });
 
-describe('the result is the same', () => {
-  const journey = async () => {
-    const site = await OperatorSite.with(
-      { ...TWO_CHANNELS, sriov: { stable: chain('sriov.v1.0.0', 'sriov.v2.0.0') } },
-      { installPlanApproval: 'Automatic' },
-    );
-    await site.olm.subscribe('net', 'sriov', 'sriov.v1.0.0');
-    const sriov = { namespace: 'net', subscription: 'sriov', version: 'sriov.v2.0.0', ...BEFORE };
-    return site.withPlatform([wanting(3, { channel: 'next' }), sriov]);
-  };
-  const endOf = async (site: OperatorSite) => [(await site.settle()).state, site.events, names(site)];
-  const END = ['Current', ['sriov.v2.0.0', NEW, ptp(2), ptp(3)], ['access', 'operators', 'watch']];
-
-  test('with a crash after every write', async () => {
-    const site = await journey();
-    site.crashes = () => true;
-    expect(await endOf(site)).toEqual(END);
-  });
-
-  test('with status lost at any step', async () => {
-    for (let steps = 1, isOver = false; !isOver; steps += 1) {
-      const site = await journey();
-      for (let step = 0; step < steps; step += 1) isOver = !(await site.step());
-      site.loseStatus();
-      expect([steps, ...(await endOf(site))]).toEqual([steps, ...END]);
-    }
-  }, 120_000);
+test('the result is the same with a crash after every write', async () => {
+  const site = await journey();
+  site.crashes = () => true;
+  expect(await endOf(site)).toEqual(END);
 });
