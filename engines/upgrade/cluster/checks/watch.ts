@@ -72,6 +72,9 @@ const HAS_OTHER_CALLERS = anyOf(
   anyOf('hour', 'byNode', 'node', anyOf('node', 'byUser', 'user', `!(user.username in ${WALKERS})`)),
 );
 
+const NO_OPERATORS =
+  'The cluster has no ClusterOperator with a status, or its klusterlet is older than multicluster engine 2.8.';
+
 /** What the `watch` work asks for the checks. */
 export interface CheckQuestion {
   /** When the cluster came online. It changes the question, so that answers from before an outage are not trusted. */
@@ -147,9 +150,6 @@ export function inspectWithoutWorks(cluster: Cluster, route: Route): Inspection 
   const troubles = [unavailable('clusterOperators', 'The operator may not use ManifestWorks.')];
   return { isAsking: wantsChecks(cluster, route), troubles };
 }
-
-const NO_OPERATORS =
-  'The cluster has no ClusterOperator with a status, or its klusterlet is older than multicluster engine 2.8.';
 
 export function inspectWatch(watch: Manifest | undefined, question: CheckQuestion | undefined): Inspection {
   const echoes = valuesOf(watch, CLUSTER_VERSION);

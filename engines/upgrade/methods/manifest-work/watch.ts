@@ -72,6 +72,7 @@ export function watchWork({ cluster, questions, checks, watch: live }: Watching)
   const work = (withCel: boolean): Desired => desiredWork(cluster, 'watch', items(withCel), options);
   // A hub before multicluster engine 2.10 refuses conditionRules. It is asked again whenever the questions change.
   const plain = work(false);
+  // Only the work with CEL reads the gates, so looking for them first saves a digest on each turn.
   const isPlain = manifestIn(live, ADMIN_GATES) === undefined && annotation(live, DIGEST) === digestOf(plain.declared);
   return isPlain ? plain : { ...work(true), fallback: plain };
 }

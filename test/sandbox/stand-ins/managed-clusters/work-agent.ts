@@ -91,7 +91,7 @@ function manifestType({ apiVersion, kind, metadata }: Manifest): ResourceType {
   return typeOf(apiVersion, kind, metadata.namespace !== undefined);
 }
 
-/** A name or a namespace may hold `*`. Of the entries that match, the first that has a setting gives it. */
+/** A name or a namespace may be `*`. Of the entries that match, the first that has a setting gives it. */
 function configOf(work: ManifestWork, meta: ManifestConfig['resourceIdentifier']): ManifestConfig {
   const matching = (work.spec.manifestConfigs ?? []).filter(
     ({ resourceIdentifier: { group = '', resource, namespace = '', name } }) =>
