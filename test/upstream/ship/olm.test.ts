@@ -7,7 +7,7 @@ import { dryRun } from '../../support/dry-run.ts';
 import { INSTALL_GUIDE, blockWith, commandWith, runCommands } from '../../support/manual-commands.ts';
 import { useSuite } from '../../support/suite.ts';
 
-const suite = useSuite('olm', { operator: false, realCrds: true });
+const suite = useSuite('catalog', { operator: false, realCrds: true });
 const csv = bundleManifests().find(({ kind }) => kind === 'ClusterServiceVersion');
 
 beforeAll(() => installOlmCrds(suite.hub));
