@@ -15,14 +15,12 @@ export function mergeShared(
 ): Pick<Cluster, Shared> & { specs: LifecycleProfile['spec'][] } {
   const profiles = (spec.profiles ?? []).map((name) => profileNamed(name)).filter((found) => found !== undefined);
   const specs = [...profiles.map((profile) => profile.spec), spec];
-  const latest = (key: 'version' | 'channel'): string | undefined =>
-    specs.findLast((layer) => layer[key] !== undefined)?.[key];
   const upgrades = specs.map(({ upgrade }) => upgrade).filter((upgrade) => upgrade !== undefined);
   return {
     specs,
     profiles,
-    version: latest('version') ?? '',
-    channel: latest('channel') || undefined,
+    version: specs.findLast(({ version }) => version !== undefined)?.version ?? '',
+    channel: specs.findLast(({ channel }) => channel !== undefined)?.channel || undefined,
     isProtected: specs.some(({ deletionProtection }) => deletionProtection === true),
     isSuspended: specs.some(({ suspend }) => suspend === true),
     labels: mergeLayers(...specs.map(({ labels }) => labels)) as Cluster['labels'],
