@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import { hostedClusterType, nodePoolType } from '../../../engines/lifecycle/providers/hypershift/kinds.ts';
 import { CREDENTIAL } from '../../support/lifecycle-fixtures.ts';
 import { useLifecycle } from '../../support/lifecycle-suite.ts';
+import { eventually } from '../../support/suite.ts';
 
 /** A new image or a new SSH key replaces a hosted cluster's nodes. */
 
@@ -74,6 +75,23 @@ test.concurrent('a mistyped first version is named, and can be corrected', async
   await fleet.edit(cluster, { version: '4.20.8' });
   await fleet.reaches(cluster, 'Provisioned');
   expect(await images(cluster)).toEqual(Array(2).fill(`${REPOSITORY}:4.20.8-multi`));
+});
+
+test.concurrent('a pool gets the corrected first version even if the control plane has started meanwhile', async () => {
+  const cluster = await fleet.declare('late', 'none', { version: '4.20.998', channel: 'stable-4.20' });
+  await fleet.reaches(cluster, 'EngineBlocked', 'can be corrected');
+  await fleet.edit(cluster, { suspend: true });
+  await fleet.reaches(cluster, 'Suspended');
+  // This is what an operator leaves behind when it is stopped between its two writes.
+  const image = `${REPOSITORY}:4.20.8-multi`;
+  await fleet.patch(hostedClusterType, cluster, suite.namespace, { spec: { release: { image } } });
+  await eventually(async () => {
+    const { status } = (await suite.get(hostedClusterType, cluster))!;
+    expect(status.version.history).toMatchObject([{ version: '4.20.8' }]);
+  });
+  await fleet.edit(cluster, { version: '4.20.8', suspend: false });
+  await fleet.reaches(cluster, 'Provisioned');
+  expect(await images(cluster)).toEqual([image, image]);
 });
 
 test.concurrent('an upgrade that HyperShift would block is a stall, and taking it back replaces no node', async () => {

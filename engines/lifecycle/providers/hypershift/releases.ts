@@ -76,9 +76,17 @@ export function releases(cluster: HyperShiftCluster, live: Live): Releases {
   const running = runningImage(cluster, root) ?? current;
   return {
     controlPlane: release?.controlPlane?.image ?? current,
-    forPool: (pool) =>
-      pool && release?.mayMovePools && isPoolBehind(cluster, root, pool) ? running : (imageOf(pool) ?? running),
+    forPool(pool) {
+      if (!pool || isStillMistyped(cluster, pool)) return running;
+      return release?.mayMovePools && isPoolBehind(cluster, root, pool) ? running : (imageOf(pool) ?? running);
+    },
   };
+}
+
+/** A corrected control plane may start before its pools are written. Such a pool has no nodes that an image could replace. */
+function isStillMistyped(cluster: HyperShiftCluster, pool: Manifest): boolean {
+  const isRefused = condition(pool, 'ValidReleaseImage', 'False') !== undefined;
+  return isRefused && !hasNodes(pool) && annotation(pool, CREATED_FOR) === cluster.name;
 }
 
 /** The image of the last release that completed, spelt as the spec has it if the spec still does. */
